@@ -1,0 +1,3 @@
+from t5bridge.cli import main
+
+main()

@@ -1,0 +1,37 @@
+"""The `t5bridge` command: a thin layer over the public functions.
+
+Commands import what they need when they run, so that `--help` stays quick.
+"""
+
+import logging
+import sys
+
+import typer
+
+from t5bridge.errors import InputError, TrainingError
+
+app = typer.Typer(
+    help="Train and run one T5 model between knowledge graphs and language.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+class _StandardError(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # Looked up each time: a progress bar swaps the stream to print above itself.
+        label = "warning: " if record.levelno >= logging.WARNING else ""
+        print(label + record.getMessage(), file=sys.stderr)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    logger = logging.getLogger("t5bridge")
+    logger.handlers = [_StandardError()]
+    logger.setLevel(logging.INFO)
+    try:
+        app(arguments, prog_name="t5bridge")
+    except (InputError, TrainingError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,0 +1,1 @@
+"""Judging runs and files, and exporting submissions."""

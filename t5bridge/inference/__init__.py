@@ -1,0 +1,1 @@
+"""Asking a trained run for text, triples and translations."""

@@ -1,0 +1,1 @@
+"""Networks, their vocabulary, and the run folder that holds them."""

@@ -1,0 +1,79 @@
+"""The folder that training writes and every other command reads."""
+
+import json
+import shlex
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from t5bridge.errors import InputError
+from t5bridge.files import StrPath, atomic
+from t5bridge.registry.task import Job, Task
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    path: Path
+
+    @classmethod
+    def open(cls, path: StrPath) -> "RunFolder":
+        """Open a run that has a model to use."""
+        run = cls(Path(path))
+        if run.manifest["format"] > FORMAT_VERSION:
+            raise InputError(f"{path} was written by a newer t5bridge; upgrade to open it")
+        if not run.model.is_dir():
+            raise InputError(f"{path} has no model yet; repeat its training command to finish it")
+        return run
+
+    @property
+    def model(self) -> Path:
+        """The best model so far. Only its weights file ever changes, and in one step."""
+        return self.path / "model"
+
+    @property
+    def cache(self) -> Path:
+        """What can be made again from the rest."""
+        return self.path / "cache"
+
+    @cached_property
+    def manifest(self) -> dict[str, Any]:
+        if not self.has("run"):
+            raise InputError(f"{self.path} is not a run folder: it has no run.json")
+        return self.read("run")
+
+    @cached_property
+    def tasks(self) -> list[Task]:
+        return [Task(**task) for task in self.manifest["tasks"]]
+
+    def task(self, job: Job, lang: str | None = None) -> Task:
+        """The first task that does `job` in `lang`; the error says how to train one."""
+        for task in self.tasks:
+            if task.job == job and lang in (None, task.lang):
+                return task
+        options = {
+            "translate": "--mixture bilingual+wpc",
+            "parse": "--mixture bilingual --direction parse",
+        }.get(job, "--mixture bilingual")
+        wanted = f"{job} ({lang})" if lang else job
+        raise InputError(
+            f"{self.path} was not trained to {wanted}; its tasks are "
+            f"{', '.join(task.name for task in self.tasks)}. Train it with: "
+            f"t5bridge finetune {options} --data webnlg --base {shlex.quote(str(self.path))}"
+        )
+
+    def has(self, record: str) -> bool:
+        return (self.path / f"{record}.json").is_file()
+
+    def read(self, record: str) -> Any:
+        file = self.path / f"{record}.json"
+        try:
+            return json.loads(file.read_bytes())
+        except (OSError, ValueError) as error:
+            raise InputError(f"{file} cannot be read: {error}") from error
+
+    def write(self, record: str, content: Any) -> None:
+        with atomic(self.path / f"{record}.json") as draft:
+            draft.write_text(json.dumps(content, ensure_ascii=False, indent=1), encoding="utf-8")

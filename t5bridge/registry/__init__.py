@@ -1,0 +1,1 @@
+"""Tasks and mixtures: what a model is taught, and in which proportions."""

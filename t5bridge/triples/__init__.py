@@ -1,0 +1,1 @@
+"""Triples, their spelling for a model, and the way back."""

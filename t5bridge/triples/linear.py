@@ -1,0 +1,49 @@
+"""Triples as the one line that a model reads or writes, and back."""
+
+import re
+from collections.abc import Iterable
+
+from t5bridge.triples.markup import OBJECT, PREDICATE, ROLE_MARKS, SUBJECT, escape, unescape
+from t5bridge.triples.triple import Triple
+
+_WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_ROLE_MARK = re.compile(f"({'|'.join(ROLE_MARKS)})")
+
+
+def plain_entity(name: str) -> str:
+    """`La_Crosse,_Wisconsin` as `La Crosse, Wisconsin`, and a literal without its quotes."""
+    words = " ".join(name.replace("_", " ").split())
+    if words.startswith('"') and words.count('"') == 2:
+        words = words.replace('"', "").strip()
+    return words or name
+
+
+def plain_relation(name: str) -> str:
+    """`foundationPlace` as `foundation place`. Acronyms keep their capitals."""
+    words = _WORD_START.sub(" ", name).replace("_", " ").split()
+    return " ".join(word if word[1:].isupper() else word.lower() for word in words) or name
+
+
+def plain(triple: Triple) -> Triple:
+    subject, predicate, object_ = triple
+    return Triple(plain_entity(subject), plain_relation(predicate), plain_entity(object_))
+
+
+def linearise(triples: Iterable[Triple]) -> str:
+    return " ".join(
+        f"{SUBJECT} {escape(subject)} {PREDICATE} {escape(predicate)} {OBJECT} {escape(object_)}"
+        for subject, predicate, object_ in map(plain, triples)
+    )
+
+
+def delinearise(line: str) -> tuple[list[Triple], int]:
+    """The well-formed triples of a line, still in plain spelling, and how many were malformed."""
+    stray, *statements = line.split(SUBJECT)
+    triples, malformed = [], int(bool(stray.strip()))
+    for statement in statements:
+        parts = [part.strip() for part in _ROLE_MARK.split(statement)]
+        if parts[1::2] == [PREDICATE, OBJECT] and all(parts):
+            triples.append(Triple(*map(unescape, parts[::2])))
+        else:
+            malformed += 1
+    return triples, malformed
