@@ -1,4 +1,4 @@
-"""The marks that structure a model's input and output, and keeping users' text from posing as one."""
+"""The marks that structure what a model reads and writes; users' text never poses as one."""
 
 import re
 
