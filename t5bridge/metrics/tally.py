@@ -17,8 +17,8 @@ class Tally(NamedTuple):
     signature: str = ""
 
 
-def summed(rows: ArrayLike, formula: Callable[[list[float]], Any], signature: str = "") -> Tally:
-    """A score that `formula` computes from the column sums of one row per segment."""
+def summed(rows: ArrayLike, formula: Callable[[Any], Any], signature: str = "") -> Tally:
+    """A score that `formula` computes from the sum of one row, or one number, per segment."""
     table = np.asarray(rows, dtype=np.float64)
     return Tally(lambda weights: formula((weights @ table).tolist()), signature)
 
@@ -35,7 +35,8 @@ def scores_under(tallies: Mapping[str, Tally], weights: Weights) -> dict[str, An
 
 def overall_scores(tallies: Mapping[str, Tally], segments: int) -> dict[str, Any]:
     signatures = {name: tally.signature for name, tally in tallies.items() if tally.signature}
-    return scores_under(tallies, np.ones(segments)) | {"signatures": signatures}
+    scores = scores_under(tallies, np.ones(segments))
+    return scores | {"signatures": signatures} if signatures else scores
 
 
 def check_aligned(outputs: Sized, references: Sized) -> None:
