@@ -1,17 +1,17 @@
 """WebNLG's XML files, with or without references."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import IO
 
 from lxml import etree
 
 from t5bridge.corpora.entry import Entry
+from t5bridge.corpora.fields import language_of, triple_from_line
 from t5bridge.errors import InputError
 from t5bridge.files import StrPath, open_bytes
-from t5bridge.languages import language_by_alphabet
 from t5bridge.triples.triple import Triple
 
-_SPACED_BAR = re.compile(r"\s+\|\s+")
+_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
 def read_webnlg(path: StrPath, lang: str | None = None) -> Iterator[Entry]:
@@ -20,30 +20,48 @@ def read_webnlg(path: StrPath, lang: str | None = None) -> Iterator[Entry]:
     An entry keeps its texts in `lang`. By default that is the language they are in, or, where
     translations stand beside English originals, the language of the translations.
     """
-    found = False
     with open_bytes(path) as stream:
-        try:
-            for _, element in etree.iterparse(
-                stream, tag="entry", resolve_entities="internal", no_network=True
-            ):
-                found = True
-                yield _entry(element, lang, path)
-                element.clear()
-        except etree.XMLSyntaxError as error:
-            raise InputError(f"{path}, line {error.lineno}: not valid XML: {error.msg}") from error
+        yield from webnlg_entries(stream, path, lang)
+
+
+def webnlg_entries(stream: IO[bytes], path: StrPath, lang: str | None) -> Iterator[Entry]:
+    return (_entry(element, lang, path) for element in _entry_elements(stream, path))
+
+
+def webnlg_texts(stream: IO[bytes], path: StrPath, lang: str | None) -> Iterator[tuple[str, str]]:
+    """Yield each text with its entry's id, and an empty one for an entry that has none."""
+    for element in _entry_elements(stream, path):
+        texts = _texts_by_language(element)
+        for _, text in texts.get(lang or _main_language(texts), [("", "")]):
+            yield element.get("eid", ""), text
+
+
+def _entry_elements(stream: IO[bytes], path: StrPath) -> Iterator[etree._Element]:
+    found = False
+    try:
+        for _, element in etree.iterparse(
+            stream, tag="{*}entry", resolve_entities="internal", no_network=True
+        ):
+            found = True
+            yield element
+            element.clear()
+            while element.getprevious() is not None and element.getparent() is not None:
+                del element.getparent()[0]
+    except etree.XMLSyntaxError as error:
+        raise InputError(f"{path}, line {error.lineno}: not valid XML: {error.msg}") from error
     if not found:
         raise InputError(f"{path}: no <entry> elements, so not a WebNLG file")
 
 
 def _entry(element: etree._Element, lang: str | None, path: StrPath) -> Entry:
-    triples = tuple(_triple(node, path) for node in element.iter("mtriple"))
+    triples = tuple(_triple(node, path) for node in element.iter("{*}mtriple"))
     if not triples:
         raise InputError(f"{path}, line {element.sourceline}: the entry has no <mtriple>")
     texts = _texts_by_language(element)
-    lang = lang or next((code for code in texts if code != "en"), "en")
+    lang = lang or _main_language(texts)
     own = texts.get(lang, [])
     originals = dict(texts.get("en", [])) if lang != "en" else {}
-    links = (_triple(node, path) for node in element.iter("dbpedialink"))
+    links = (_triple(node, path) for node in element.iter("{*}dbpedialink"))
     return Entry(
         triples=triples,
         texts=tuple(text for _, text in own),
@@ -57,28 +75,26 @@ def _entry(element: etree._Element, lang: str | None, path: StrPath) -> Entry:
     )
 
 
+def _main_language(codes: Iterable[str]) -> str:
+    return next((code for code in codes if code != "en"), "en")
+
+
 def _texts_by_language(element: etree._Element) -> dict[str, list[tuple[str, str]]]:
     """Each language's texts, with the ids that tie a translation to its original."""
     texts: dict[str, list[tuple[str, str]]] = {}
-    for lex in element.iter("lex"):
-        if text := _content(lex):
-            lang = lex.get("lang", "").strip().lower() or language_by_alphabet([text]) or "en"
+    for lex in element.iter("{*}lex"):
+        # The enriched releases put the text in a child, beside templates and more triples.
+        child = lex.find("{*}text") if len(lex) else None
+        if text := _content(lex if child is None else child):
+            lang = language_of(text, lex.get("lang") or lex.get(_XML_LANG, ""))
             known = texts.setdefault(lang, [])
             known.append((lex.get("lid") or str(len(known)), text))
     return texts
 
 
 def _triple(node: etree._Element, path: StrPath) -> Triple:
-    text = _content(node)
-    fields = _SPACED_BAR.split(text)
-    if len(fields) != 3:
-        fields = [field.strip() for field in text.split("|")]
-    if len(fields) != 3 or not all(fields):
-        raise InputError(
-            f"{path}, line {node.sourceline}: expected 'subject | predicate | object', not {text!r}"
-        )
-    return Triple(*fields)
+    return triple_from_line(_content(node), f"{path}, line {node.sourceline}")
 
 
 def _content(node: etree._Element) -> str:
-    return "".join(node.itertext()).strip()
+    return ("".join(node.itertext()) if len(node) else node.text or "").strip()

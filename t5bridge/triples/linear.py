@@ -29,6 +29,15 @@ def plain(triple: Triple) -> Triple:
     return Triple(plain_entity(subject), plain_relation(predicate), plain_entity(object_))
 
 
+def entity_key(name: str) -> str:
+    """What two spellings of one entity have in common."""
+    return plain_entity(name).casefold()
+
+
+def relation_key(name: str) -> str:
+    return plain_relation(name).replace(" ", "").casefold()
+
+
 def linearise(triples: Iterable[Triple]) -> str:
     return " ".join(
         f"{SUBJECT} {escape(subject)} {PREDICATE} {escape(predicate)} {OBJECT} {escape(object_)}"

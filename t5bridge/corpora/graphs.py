@@ -1,0 +1,127 @@
+"""Users' graphs, in any of the formats that t5bridge reads, as entries."""
+
+import logging
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
+from typing import IO
+
+from t5bridge.corpora.entry import Entry
+from t5bridge.corpora.fields import triple_from_line
+from t5bridge.corpora.formats import XML_START, open_with_format
+from t5bridge.corpora.graph_tables import read_table
+from t5bridge.corpora.records import entry_from_record, read_records
+from t5bridge.corpora.selection import Selection
+from t5bridge.errors import InputError
+from t5bridge.files import StrPath, decode_lines
+
+__all__ = ["GRAPH_FORMATS", "entry_from_record", "read_entries"]
+
+log = logging.getLogger(__name__)
+
+GRAPH_FORMATS = ("xml", "jsonl", "csv", "tsv", "lines", "ntriples", "turtle")
+
+_JSON_START = re.compile(r'\{\s*["}]|\[\s*[\[{]')
+_RDF_START = re.compile(r"@prefix\s|@base\s|(?i:prefix\s+\S*:|base)\s*<|(<[^<>\s]*>|_:\S+)\s*<")
+
+
+def read_entries(
+    path: StrPath,
+    lang: str | None = None,
+    *,
+    format: str | None = None,
+    subjects: Iterable[str] = (),
+    predicates: Iterable[str] = (),
+) -> Iterator[Entry]:
+    """Yield a file's entries in order. A graph that nothing divides is one entry.
+
+    With `lang`, every entry is in that language: it keeps only such texts, and RDF takes such
+    labels. `subjects` and `predicates` keep only the triples that have one of them.
+    """
+    selections = Selection("subject", subjects), Selection("predicate", predicates)
+    found = False
+    with open_with_format(path, format, GRAPH_FORMATS, _guess_format) as (stream, format_):
+        if format_ in ("ntriples", "turtle"):
+            from t5bridge.corpora.rdf import read_rdf
+
+            entries = read_rdf(decode_lines(stream, path), path, lang or "en", *selections)
+        else:
+            entries = _named_entries(stream, path, lang, format_)
+            if any(selections):
+                entries = _selected(entries, path, *selections)
+        for entry in entries:
+            found = True
+            yield entry
+    for selection in selections:
+        selection.report_unmet(path)
+    if not found:
+        raise InputError(f"{path}: no triples" + " match the selection" * any(selections))
+
+
+def _guess_format(start: str) -> str:
+    if XML_START.match(start):
+        return "xml"
+    if _JSON_START.match(start):
+        return "jsonl"
+    lines = re.split("[\r\n]", start)
+    first = next((line.strip() for line in lines if line.strip()[:1] not in ("", "#")), lines[0])
+    if _RDF_START.match(first) or re.fullmatch(r"<\S+:\S+>(\s+(a|\w*:\w+)\s.*)?", first):
+        return "turtle"
+    has_bars = " | " in first or ("|" in first and "\t" not in first)
+    return "csv" if re.search("[\t;,]", start) and not has_bars else "lines"
+
+
+def _named_entries(
+    stream: IO[bytes], path: StrPath, lang: str | None, format_: str
+) -> Iterator[Entry]:
+    """The entries of a format whose triples are names already."""
+    if format_ == "xml":
+        from t5bridge.corpora.webnlg import webnlg_entries
+
+        return webnlg_entries(stream, path, lang)
+    lines = decode_lines(stream, path)
+    if format_ == "jsonl":
+        return (entry_from_record(*located, lang) for located in read_records(lines, path))
+    if format_ == "lines":
+        return _read_triple_lines(lines, path, lang or "en")
+    return read_table(lines, path, lang)
+
+
+def _read_triple_lines(lines: Iterable[str], path: StrPath, lang: str) -> Iterator[Entry]:
+    for filled, block in groupby(enumerate(lines, 1), key=lambda pair: bool(pair[1].strip())):
+        triples = tuple(
+            triple_from_line(line, f"{path}, line {number}")
+            for number, line in block
+            if filled and not (number == 1 and _is_heading(line))
+        )
+        if triples:
+            yield Entry(triples, lang=lang)
+
+
+def _is_heading(line: str) -> bool:
+    return line.lower().replace("|", " ").split() == ["subject", "predicate", "object"]
+
+
+def _selected(
+    entries: Iterable[Entry], path: StrPath, subjects: Selection, predicates: Selection
+) -> Iterator[Entry]:
+    triples_out = entries_out = 0
+    for entry in entries:
+        # Both are always asked, so that each learns which of its names occur.
+        kept = tuple(
+            triple
+            for triple in entry.triples
+            if subjects.admits(triple.subject) & predicates.admits(triple.predicate)
+        )
+        triples_out += len(entry.triples) - len(kept)
+        if not kept:
+            entries_out += 1
+        elif kept == entry.triples:
+            yield entry
+        else:  # its texts now say more than its triples do
+            yield replace(entry, triples=kept, texts=(), sentence_pairs=())
+    if triples_out:
+        log.warning(
+            "%s: not selected: %d triples, %d whole entries", path, triples_out, entries_out
+        )
