@@ -2,11 +2,12 @@
 
 import csv
 import logging
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
 from t5bridge.corpora.entry import Entry
 from t5bridge.corpora.fields import language_code, language_of, triple_from_names
@@ -27,6 +28,8 @@ _HEADINGS = {
     "lang": ("lang", "language"),
     "category": ("category",),
 }
+# What a spreadsheet would run as a formula. An apostrophe in front makes it text.
+_FORMULA = re.compile(r"'*(?:[=@]|[+-](?![\d .,:-]*+(?:\([a-z ]+\))?$))", re.IGNORECASE)
 
 
 class _Layout(NamedTuple):
@@ -71,6 +74,23 @@ def read_table(lines: Iterator[str], path: StrPath, lang: str | None) -> Iterato
             due = next(order, None)
     for group in groups.values():
         yield from _entries(group, lang)
+
+
+def write_table(graphs: Iterable[tuple[str, Iterable[Triple]]], stream: TextIO) -> None:
+    """Write TSV, with the id of its graph in front of each triple."""
+    writer = csv.writer(stream, delimiter="\t", lineterminator="\n")
+    writer.writerow(["id", *Triple._fields])
+    for id_, triples in graphs:
+        writer.writerows([_inert(cell) for cell in (id_, *triple)] for triple in triples)
+
+
+def _inert(cell: str) -> str:
+    cell = cell.strip().replace("\r\n", "\n").replace("\r", "\n")
+    return "'" + cell if _FORMULA.match(cell) else cell
+
+
+def _as_meant(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def _entries(group: _Group, lang: str | None) -> Iterator[Entry]:
@@ -153,7 +173,7 @@ def _rows(lines: Iterable[str], layout: _Layout, path: StrPath) -> Iterator[_Row
                 f"put a value that holds {layout.separator!r} in double quotes"
             )
         row += [""] * (width - len(row))
-        cells = {role: row[index] for role, index in layout.columns.items()}
+        cells = {role: _as_meant(row[index]) for role, index in layout.columns.items()}
         if tie and not cells[tie]:
             raise InputError(f"{path}, line {line}: the {tie} is empty, so the row is in no entry")
         yield _Row(line, cells[tie] if tie else "", cells)

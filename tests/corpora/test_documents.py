@@ -1,0 +1,91 @@
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from t5bridge.corpora.documents import read_documents, split_text
+from t5bridge.errors import InputError
+
+FILES = {
+    "t.txt": "\ufeffOne\u2028line.\r\n\r\n007\r\n",
+    "t.jsonl": '{"Text": "One\u2028line."}\n\n{"text": null}\n{"text": ["007"]}\n',
+    "t.xml": "<entries><entry><lex>One\u2028line.</lex></entry><entry/>"
+    "<entry><lex>007</lex></entry></entries>",
+}
+words = st.sampled_from(["Ab", "яя", "x" * 25, ".", ",", "!", " ", " ", "\n", "\n\n", "- ", "\xa0"])
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_texts_keep_their_place_in_a_file_or_a_pipe(tmp_path, monkeypatch, name):
+    (tmp_path / name).write_bytes(FILES[name].encode())
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(FILES[name].encode())))
+    for path in (tmp_path / name, "-"):
+        assert [text for text, _ in read_documents(path)] == ["One\u2028line.", "", "007"]
+
+
+def test_a_folder_gives_a_text_for_each_document(tmp_path, caplog):
+    with pytest.raises(InputError, match=r"no \.txt or \.md"):
+        list(read_documents(tmp_path))
+    (tmp_path / "sub").mkdir()
+    for name in ("b.TXT", "sub/a.md", "c.pdf", ".hidden.txt"):
+        (tmp_path / name).write_text("One.\nTwo.\n")
+    assert list(read_documents(tmp_path)) == [("One.\nTwo.", "b.TXT"), ("One.\nTwo.", "sub/a.md")]
+    assert list(read_documents(tmp_path / "sub/a.md")) == [("One.\nTwo.", "a.md")]
+    assert "neither .txt nor .md: 1" in caplog.text
+
+
+def test_files_without_texts_are_errors(tmp_path):
+    (tmp_path / "t.jsonl").write_text('{"body": "One."}')
+    (tmp_path / "t.xml").write_text(FILES["t.xml"], "utf-8")
+    with pytest.raises(InputError, match='line 1: no "text"'):
+        list(read_documents(tmp_path / "t.jsonl"))
+    with pytest.raises(InputError, match="no entry has a text in ru"):
+        list(read_documents(tmp_path / "t.xml", "ru"))
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["Dr. J. R. Smith won 3.5 points.", '"Is it in the U.S. Army?"', "It weighs 3 lb. or so."],
+        ["А. С. Пушкин жил в г. Москве.", "Дом на ул. Арбат цел!", "«Там музей», — сказал он."],
+        ["# A long heading\n", "A line that is\nwrapped in two:\n", "- the first of the items"],
+    ],
+)
+def test_pieces_end_where_sentences_do(sentences):
+    text = " ".join(sentences).replace("heading\n", "heading\n\n")
+    pieces = split_text(text, size=1, longest=35)
+    assert [piece.text for piece in pieces] == [sentence.strip() for sentence in sentences]
+
+
+def test_sentences_are_packed_and_long_ones_cut_after_a_clause():
+    pieces = split_text("One. Two. Three. Aaa bbb ccc, d eee fff ggg hhh", size=15, longest=20)
+    assert [p.text for p in pieces] == [
+        "One. Two.",
+        "Three.",
+        "Aaa bbb ccc,",
+        "d eee fff ggg",
+        "hhh",
+    ]
+
+
+@given(st.lists(words, max_size=60).map("".join), st.integers(1, 20))
+def test_nothing_is_dropped(text, size):
+    position = 0
+    for piece in split_text(text, size, longest=20):
+        assert piece.text == text[piece.start : piece.end] == piece.text.strip()
+        assert 0 < len(piece.text) <= 20
+        assert position <= piece.start
+        assert not text[position : piece.start].strip()
+        position = piece.end
+    assert not text[position:].strip()
+
+
+def test_a_huge_text_without_punctuation():
+    assert len(split_text("word " * 50_000)) == len(split_text("x" * 250_000)) == 1000
+
+
+@pytest.mark.parametrize(("lang", "count"), [("en", 2155), ("ru", 1206)])
+def test_webnlg_texts_stay_whole(webnlg, lang, count):
+    for path in (webnlg / lang / "test").glob(f"semantic-parsing-*-{lang}.*"):
+        assert [len(split_text(text)) for text, _ in read_documents(path)] == [1] * count
