@@ -15,12 +15,17 @@ Weights = NDArray[np.float64]
 class Tally(NamedTuple):
     score: Callable[[Weights], Any]
     signature: str = ""
+    comparable: bool = True  # by a bootstrap
 
 
 def summed(rows: ArrayLike, formula: Callable[[Any], Any], signature: str = "") -> Tally:
     """A score that `formula` computes from the sum of one row, or one number, per segment."""
     table = np.asarray(rows, dtype=np.float64)
     return Tally(lambda weights: formula((weights @ table).tolist()), signature)
+
+
+def counted(counts: ArrayLike) -> Tally:
+    return summed(counts, round)._replace(comparable=False)
 
 
 def averaged(shares: ArrayLike, signature: str) -> Tally:

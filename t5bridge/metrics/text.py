@@ -5,12 +5,12 @@ from typing import Any
 
 from t5bridge.errors import InputError
 from t5bridge.languages import language_by_alphabet
-from t5bridge.metrics.overlap import bleu_tallies, chrf_tally
+from t5bridge.metrics.meteor import meteor_tally
+from t5bridge.metrics.neural import bertscore_tally, bleurt_tally, comet_tally
 from t5bridge.metrics.tally import Tally, check_aligned, overall_scores
-from t5bridge.metrics.ter import ter_tally
 
 DEFAULT_METRICS = ("bleu", "bleu_challenge", "chrf", "ter")
-METRICS = DEFAULT_METRICS
+METRICS = (*DEFAULT_METRICS, "meteor", "bertscore", "comet", "bleurt")
 
 
 def score_text(
@@ -18,12 +18,14 @@ def score_text(
     references: Sequence[Sequence[str]],
     lang: str,
     metrics: Sequence[str] = DEFAULT_METRICS,
+    sources: Sequence[str] = (),
 ) -> dict[str, Any]:
     """Each metric on a 0-100 scale, and under `signatures` how it was computed.
 
-    `references[i]` holds the references of `outputs[i]`. Blank ones count as absent.
+    `references[i]` holds the references of `outputs[i]`. Blank ones count as absent. Only COMET
+    reads `sources`. It and BLEURT take a model after their name: `bleurt=FOLDER`.
     """
-    return overall_scores(text_tallies(outputs, references, lang, metrics), len(outputs))
+    return overall_scores(text_tallies(outputs, references, lang, metrics, sources), len(outputs))
 
 
 def text_tallies(
@@ -31,19 +33,45 @@ def text_tallies(
     references: Sequence[Sequence[str]],
     lang: str,
     metrics: Sequence[str] = DEFAULT_METRICS,
+    sources: Sequence[str] = (),
 ) -> dict[str, Tally]:
-    if unknown := [name for name in metrics if name not in METRICS]:
-        raise InputError(f"no metric named {unknown[0]!r}; choose from {', '.join(METRICS)}")
+    models = _models_by_metric(metrics)
     check_aligned(outputs, references)
     references = _usable(references, lang)
+    # These two bring sacrebleu and razdel, which scoring triples should not wait for.
+    from t5bridge.metrics.overlap import bleu_tallies, chrf_tally
+    from t5bridge.metrics.ter import ter_tally
+
+    # The metrics that may lack something go first, so that they fail before much work is done.
     tallies: dict[str, Tally] = {}
-    if "bleu" in metrics or "bleu_challenge" in metrics:
+    if "comet" in models:
+        tallies["comet"] = comet_tally(outputs, references, sources, models["comet"])
+    if "meteor" in models:
+        tallies["meteor"] = meteor_tally(outputs, references, lang)
+    if "bleurt" in models:
+        tallies["bleurt"] = bleurt_tally(outputs, references, models["bleurt"])
+    if "bertscore" in models:
+        tallies["bertscore"] = bertscore_tally(outputs, references, lang)
+    if "bleu" in models or "bleu_challenge" in models:
         tallies |= bleu_tallies(outputs, references)
-    if "chrf" in metrics:
+    if "chrf" in models:
         tallies["chrf"] = chrf_tally(outputs, references)
-    if "ter" in metrics:
+    if "ter" in models:
         tallies["ter"] = ter_tally(outputs, references, lang)
-    return {name: tallies[name] for name in metrics}
+    return {name: tallies[name] for name in models}
+
+
+def _models_by_metric(metrics: Sequence[str]) -> dict[str, str]:
+    models = {}
+    for metric in metrics:
+        name, _, model = metric.partition("=")
+        name = name.lower()
+        if name not in METRICS:
+            raise InputError(f"no metric named {name!r}; choose from {', '.join(METRICS)}")
+        if model and name not in ("comet", "bleurt"):
+            raise InputError(f"{name} takes no model; only comet and bleurt do")
+        models[name] = model
+    return models
 
 
 def _usable(references: Sequence[Sequence[str]], lang: str) -> list[list[str]]:

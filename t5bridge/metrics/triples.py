@@ -17,7 +17,7 @@ from t5bridge.metrics.spans import (
     precision_recall_f1,
     score_pair,
 )
-from t5bridge.metrics.tally import Tally, Weights, check_aligned, overall_scores, summed
+from t5bridge.metrics.tally import Tally, Weights, check_aligned, counted, overall_scores, summed
 from t5bridge.triples.triple import Triple
 
 logger = logging.getLogger(__name__)
@@ -51,8 +51,8 @@ def triple_tallies(
     return {
         **_schema_tallies([aligned_pairs(*entry) for entry in entries]),
         **_whole_triple_tallies([(_lowered(given), _lowered(wanted)) for given, wanted in entries]),
-        "swapped": summed([_swapped(*entry) for entry in entries], round),
-        "malformed": summed(malformed, round),
+        "swapped": counted([_swapped(*entry) for entry in entries]),
+        "malformed": counted(malformed),
     }
 
 
@@ -102,7 +102,8 @@ def _whole_triple_tallies(entries: list[tuple[set[str], set[str]]]) -> dict[str,
 
     sizes = [(len(given & wanted), len(given), len(wanted)) for given, wanted in entries]
     return {
-        "full_triple": Tally(mean_over_distinct_triples),
+        # A resample has fewer distinct triples than the file, which biases this mean.
+        "full_triple": Tally(mean_over_distinct_triples, comparable=False),
         "micro": summed(sizes, lambda totals: _percentages(precision_recall_f1(*totals))),
     }
 

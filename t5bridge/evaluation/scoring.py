@@ -1,0 +1,140 @@
+"""Scores of any system's outputs against entries, with breakdowns and a comparison."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from itertools import compress
+from typing import Any
+
+import numpy as np
+
+from t5bridge.corpora.entry import Entry
+from t5bridge.errors import InputError
+from t5bridge.evaluation.references import NOVELTIES
+from t5bridge.languages import language_by_alphabet
+from t5bridge.metrics.bootstrap import paired_bootstrap
+from t5bridge.metrics.tally import Tally, overall_scores, scores_under
+from t5bridge.metrics.text import DEFAULT_METRICS, text_tallies
+from t5bridge.metrics.triples import Candidates, triple_tallies
+
+logger = logging.getLogger(__name__)
+
+_MOST_NAMED = 10
+
+
+def score_generation(
+    outputs: Sequence[str],
+    entries: Sequence[Entry],
+    lang: str,
+    metrics: Sequence[str] = DEFAULT_METRICS,
+    *,
+    novelty: Mapping[str, str] | None = None,
+    against: Sequence[str] | None = None,
+    sources: Sequence[str] | None = None,
+    skip_unreferenced: bool = False,
+) -> dict[str, Any]:
+    """Score one text per entry: the scores, `signatures`, `entries` and `breakdowns`.
+
+    `novelty` comes from `read_novelty`. `against` is a second system's outputs, and adds a
+    `comparison`. COMET takes `sources`, or else each entry's English original. An entry without
+    texts is an error, unless `skip_unreferenced` leaves it out with a warning.
+    """
+    systems = [outputs] if against is None else [outputs, against]
+    for what, lines in (("outputs", outputs), ("other outputs", against), ("sources", sources)):
+        if lines is not None and len(lines) != len(entries):
+            blank = sum(not line.strip() for line in lines)
+            raise InputError(
+                f"{len(lines)} {what}{f' ({blank} of them blank)' if blank else ''} but "
+                f"{len(entries)} entries of references; each entry needs one line, in order"
+            )
+    if sources is None:
+        sources = [entry.sentence_pairs[0][0] if entry.sentence_pairs else "" for entry in entries]
+    kept = _referenced(entries, skip_unreferenced)
+    entries, sources = list(compress(entries, kept)), list(compress(sources, kept))
+    references = [entry.texts for entry in entries]
+    tallies = [
+        text_tallies(list(compress(lines, kept)), references, lang, metrics, sources)
+        for lines in systems
+    ]
+    found = language_by_alphabet(outputs)
+    if found and found != language_by_alphabet(group[0] for group in references):
+        logger.warning("the outputs look like %r, but the references are in %r", found, lang)
+    return _results(entries, novelty or {}, *tallies)
+
+
+def score_parsing(
+    outputs: Sequence[Candidates],
+    entries: Sequence[Entry],
+    *,
+    novelty: Mapping[str, str] | None = None,
+    against: Sequence[Candidates] | None = None,
+) -> dict[str, Any]:
+    """Score one set of triples per entry, or per text; the rest is as in `score_generation`."""
+    per_text = [entry for entry in entries for _ in entry.texts or [""]]
+    if len(outputs) not in (len(entries), len(per_text)):
+        texts = f" with {len(per_text)} texts" if len(per_text) != len(entries) else ""
+        raise InputError(
+            f"{len(outputs)} outputs but {len(entries)} entries of references{texts}; "
+            "they are paired by position"
+        )
+    if against is not None and len(against) != len(outputs):
+        raise InputError(f"{len(outputs)} outputs but {len(against)} other outputs")
+    if not any(entry.triples for entry in entries):
+        raise InputError("the references hold no triples")
+    if len(outputs) != len(entries):
+        logger.info("one output for each of the %d texts of %d entries", len(outputs), len(entries))
+        entries = per_text
+    references = [entry.triples for entry in entries]
+    systems = [outputs] if against is None else [outputs, against]
+    return _results(entries, novelty or {}, *(triple_tallies(one, references) for one in systems))
+
+
+def _referenced(entries: Sequence[Entry], skip: bool) -> list[bool]:
+    lacking = [
+        f"{number} ({entry.id})" if entry.id else str(number)
+        for number, entry in enumerate(entries, 1)
+        if not entry.texts
+    ]
+    if lacking:
+        named = ", ".join(lacking[:_MOST_NAMED]) + ", ..." * (len(lacking) > _MOST_NAMED)
+        message = f"{len(lacking)} of {len(entries)} entries have no references: {named}"
+        if len(lacking) == len(entries):
+            raise InputError(message)
+        if not skip:
+            raise InputError(f"{message}; --skip-unreferenced scores the rest")
+        logger.warning("%s; they are not scored", message)
+    return [bool(entry.texts) for entry in entries]
+
+
+def _results(
+    entries: Sequence[Entry],
+    novelty: Mapping[str, str],
+    tallies: Mapping[str, Tally],
+    others: Mapping[str, Tally] | None = None,
+) -> dict[str, Any]:
+    categories = [entry.category for entry in entries]
+    sizes = [len(entry.triples) for entry in entries]
+    novelties = [novelty.get(entry.id, "") for entry in entries]
+    breakdowns = {
+        "novelty": _breakdown(tallies, novelties, list(NOVELTIES.values())),
+        "category": _breakdown(tallies, categories, sorted(set(categories) - {""})),
+        "size": _breakdown(tallies, sizes, sorted(set(sizes) - {0})),
+    }
+    results = overall_scores(tallies, len(entries)) | {
+        "entries": len(entries),
+        "breakdowns": {name: groups for name, groups in breakdowns.items() if groups},
+    }
+    if others is not None:
+        results["comparison"] = paired_bootstrap(tallies, others, len(entries))
+    return results
+
+
+def _breakdown(
+    tallies: Mapping[str, Tally], labels: Sequence[object], order: Sequence[object]
+) -> dict[str, dict[str, Any]]:
+    column = np.array(labels, dtype=object)
+    members = ((label, (column == label).astype(np.float64)) for label in order)
+    return {
+        str(label): scores_under(tallies, weights) | {"entries": int(weights.sum())}
+        for label, weights in members
+        if weights.any()
+    }

@@ -1,0 +1,137 @@
+"""The challenge's two submission formats: a line of text, or an XML set of triples, per entry."""
+
+import logging
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any, TextIO
+
+from lxml import etree
+
+from t5bridge.corpora.fields import excerpt
+from t5bridge.corpora.formats import open_with_format
+from t5bridge.corpora.records import read_records, record_with
+from t5bridge.errors import InputError
+from t5bridge.files import StrPath, atomic, decode_lines, read_lines
+from t5bridge.metrics.spans import normalised_fields
+from t5bridge.triples.triple import Triple
+
+logger = logging.getLogger(__name__)
+
+_BARE_AMPERSAND = re.compile(
+    r"(<!\[CDATA\[.*?\]\]>)|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)", re.DOTALL
+)
+_NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def read_text_submission(path: StrPath) -> list[str]:
+    return list(read_lines(path))
+
+
+def write_text_submission(path: StrPath, outputs: Iterable[str]) -> None:
+    """Write one line per output. The file appears only if it reads back as it was meant."""
+    lines = [" ".join(output.splitlines()) for output in outputs]
+    if empty := sum(not line.strip() for line in lines):
+        logger.warning("%s: %d of %d lines are empty", path, empty, len(lines))
+    with atomic(path) as draft:
+        draft.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8", newline="\n")
+        _check_written(path, read_text_submission(draft), lines)
+
+
+def read_triple_submission(path: StrPath) -> list[list[Triple | str]]:
+    """Each entry's triples, malformed ones too, from the challenge's XML or `parse`'s JSON."""
+    with open_with_format(path, None, ("xml", "jsonl"), _guess_format) as (stream, format_):
+        lines = decode_lines(stream, path)
+        if format_ == "xml":
+            return _read_xml("\n".join(lines), path)
+        return [_record_triples(*located) for located in read_records(lines, path)]
+
+
+def write_triple_submission(path: StrPath, outputs: Iterable[Iterable[Triple | str]]) -> int:
+    """Write the challenge's XML, and return how many malformed triples were left out.
+
+    The file appears only if it reads back as it was meant.
+    """
+    entries = [list(triples) for triples in outputs]
+    with atomic(path) as draft:
+        with draft.open("w", encoding="utf-8", newline="\n") as stream:
+            left_out = write_triple_xml(stream, entries)
+        meant = list(map(_well_formed, entries))
+        _check_written(path, _read_xml("\n".join(read_lines(draft)), path), meant)
+    return left_out
+
+
+def write_triple_xml(stream: TextIO, outputs: Iterable[Iterable[Triple | str]]) -> int:
+    """Stream the challenge's XML, an entry per output; return how many triples were left out."""
+    stream.write('<?xml version="1.0" encoding="utf-8"?>\n<benchmark>\n<entries>\n')
+    left_out = 0
+    for number, triples in enumerate(map(list, outputs), 1):
+        entry = etree.Element("entry", eid=f"Id{number}")
+        tripleset = etree.SubElement(entry, "generatedtripleset")
+        for text in _well_formed(triples):
+            etree.SubElement(tripleset, "gtriple").text = text
+        left_out += len(triples) - len(tripleset)
+        stream.write(etree.tostring(entry, encoding="unicode", pretty_print=True))
+    stream.write("</entries>\n</benchmark>\n")
+    if left_out:
+        logger.warning(
+            "left out %d triples that would not be read back from XML as three fields", left_out
+        )
+    return left_out
+
+
+def _well_formed(triples: Iterable[Triple | str]) -> list[str]:
+    """The triples that XML can hold and on which the official scorer does not crash."""
+    return [
+        text
+        for text in (str(triple).strip() for triple in triples)
+        if len(fields := normalised_fields(text)) == 3
+        and all(fields)
+        and not _NOT_IN_XML.search(text)
+    ]
+
+
+def _check_written(path: StrPath, found: Sequence[object], meant: Sequence[object]) -> None:
+    if found != meant:
+        raise OSError(f"{path}: not written, because it did not read back as it was meant")
+
+
+def _guess_format(start: str) -> str:
+    return "xml" if start.startswith("<") else "jsonl"
+
+
+def _read_xml(text: str, path: StrPath) -> list[list[Triple | str]]:
+    mended = _BARE_AMPERSAND.sub(lambda match: match[1] or "&amp;", text)
+    parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True)
+    try:
+        root = etree.fromstring(mended.lstrip().encode(), parser)
+    except etree.XMLSyntaxError as error:
+        raise InputError(f"{path}, line {error.lineno}: not valid XML: {error.msg}") from error
+    entries: list[list[Triple | str]] = [
+        [_content(node) for node in entry.iter("{*}gtriple")] for entry in root.iter("{*}entry")
+    ]
+    if not any(entries) and root.find(".//{*}mtriple") is not None:
+        raise InputError(f"{path}: holds references (<mtriple>) but no outputs (<gtriple>)")
+    return entries
+
+
+def _content(node: etree._Element) -> str:
+    # The official scorer trims nothing, so only an XML formatter's indentation goes.
+    text = "".join(node.itertext())
+    return text.strip() if text.startswith("\n") else text
+
+
+def _record_triples(record: Any, where: str) -> list[Triple | str]:
+    values = record_with(record, "triples", where)["triples"]
+    if not isinstance(values, list):
+        raise InputError(f'{where}: "triples" must be a list, not {excerpt(values)}')
+    return [_candidate(value, where) for value in values]
+
+
+def _candidate(value: object, where: str) -> Triple | str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, dict):
+        value = [record_with(value, role, where)[role] for role in Triple._fields]
+    if not isinstance(value, list) or not all(isinstance(field, str) for field in value):
+        raise InputError(f"{where}: expected [subject, predicate, object], not {excerpt(value)}")
+    return Triple(*map(str.strip, value)) if len(value) == 3 else " | ".join(value)
