@@ -23,6 +23,8 @@ log = logging.getLogger(__name__)
 GRAPH_FORMATS = ("xml", "jsonl", "csv", "tsv", "lines", "ntriples", "turtle")
 
 _JSON_START = re.compile(r'\{\s*["}]|\[\s*[\[{]')
+# A blank line, or the heading or the rule of a table drawn with bars.
+_NO_TRIPLE = re.compile(r"[\s|:-]*+(subject[\s|]+predicate[\s|]+object[\s|]*)?", re.IGNORECASE)
 _RDF_START = re.compile(r"@prefix\s|@base\s|(?i:prefix\s+\S*:|base)\s*<|(<[^<>\s]*>|_:\S+)\s*<")
 
 
@@ -89,18 +91,14 @@ def _named_entries(
 
 
 def _read_triple_lines(lines: Iterable[str], path: StrPath, lang: str) -> Iterator[Entry]:
-    for filled, block in groupby(enumerate(lines, 1), key=lambda pair: bool(pair[1].strip())):
+    for _, block in groupby(enumerate(lines, 1), key=lambda pair: not pair[1].strip()):
         triples = tuple(
-            triple_from_line(line, f"{path}, line {number}")
+            triple_from_line(line.strip().strip("|"), f"{path}, line {number}")
             for number, line in block
-            if filled and not (number == 1 and _is_heading(line))
+            if not _NO_TRIPLE.fullmatch(line)
         )
         if triples:
             yield Entry(triples, lang=lang)
-
-
-def _is_heading(line: str) -> bool:
-    return line.lower().replace("|", " ").split() == ["subject", "predicate", "object"]
 
 
 def _selected(

@@ -48,7 +48,7 @@ def _entry_elements(stream: IO[bytes], path: StrPath) -> Iterator[etree._Element
             while element.getprevious() is not None and element.getparent() is not None:
                 del element.getparent()[0]
     except etree.XMLSyntaxError as error:
-        raise InputError(f"{path}, line {error.lineno}: not valid XML: {error.msg}") from error
+        raise InputError(f"{path}, line {error.lineno or 1}: not valid XML: {error.msg}") from error
     if not found:
         raise InputError(f"{path}: no <entry> elements, so not a WebNLG file")
 

@@ -93,6 +93,12 @@ def test_blank_lines_divide_entries_beyond_the_first_bytes_of_a_pipe(read):
     assert [entry.triples for entry in entries] == [(("a", "b", "я"), ("a", "b", "c"))] * 1000
 
 
+def test_a_table_drawn_with_bars(read):
+    rows = "".join(f"| {' | '.join(triple)} |\n||\n" for triple in TRIPLES)
+    (entry,) = read("g.md", "| subject | predicate | object |\n|---|---|--:|\n" + rows)
+    assert entry.triples == TRIPLES
+
+
 def test_a_named_format_overrules_the_suffix(read):
     assert read("g.csv", FILES["g.ttl"], format="ttl")[0].triples == TRIPLES
     with pytest.raises(InputError, match="unknown format 'xls'; choose from xml"):
