@@ -14,15 +14,16 @@ from t5bridge.languages import language_by_alphabet
 log = logging.getLogger(__name__)
 
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
-_HEADINGS = frozenset(
-    {"en", "eng", "english", "ru", "rus", "russian", "английский", "русский"}
-    | {"source", "src", "target", "tgt", "trg", "original", "translation"}
-)
+_ENGLISH = frozenset({"en", "eng", "english", "английский"})
+_RUSSIAN = frozenset({"ru", "rus", "russian", "русский"})
+_ROLES = frozenset({"source", "src", "original", "target", "tgt", "trg", "translation"})
+_HEADINGS = _ENGLISH | _RUSSIAN | _ROLES
 
 
 class Layout(NamedTuple):
     separator: str
-    english_column: int
+    width: int
+    columns: tuple[int, int]  # English, Russian
     all_quoted: bool
 
 
@@ -33,11 +34,13 @@ def layout_of(head: Sequence[str], separators: str) -> Layout | None:
             rows = [cells for _, cells in _rows(head, separator, strict=False) if any(cells)]
         except csv.Error:
             continue
-        pairs = [cells for cells in rows if len(cells) == 2 and all(cells)]
-        languages = [language_by_alphabet(column) for column in zip(*pairs, strict=True)]
+        width, columns = _named_columns(rows) or (2, [0, 1])
+        pairs = [[row[i] for i in columns] for row in rows if max(columns) < len(row) <= width]
+        languages = [language_by_alphabet(side) for side in zip(*pairs, strict=True)]
         if 2 * len(pairs) >= len(rows) and set(languages) == {"en", "ru"}:
+            first = languages.index("en")
             all_quoted = all(_QUOTED.fullmatch(cell) for pair in pairs for cell in pair)
-            return Layout(separator, languages.index("en"), all_quoted)
+            return Layout(separator, width, (columns[first], columns[1 - first]), all_quoted)
     return None
 
 
@@ -50,15 +53,30 @@ def read_pairs(path: Path, layout: Layout) -> Iterator[tuple[str, str]]:
                 cells = [_unquoted(cell, layout.all_quoted) for cell in cells]
             if not any(cells):
                 continue
-            if not started and sum(map(bool, cells)) == 1:
+            # An unclosed quote is no title: it opens a cell with a line break, which TSV lacks.
+            if not started and not any(cells[1:]) and cells[0].count('"') % 2 == 0:
                 log.warning("%s, line %d: skipped as a title", path, number)
-            elif len(cells) != 2:
-                raise InputError(f"{path}, line {number}: expected 2 columns, not {len(cells)}")
-            elif started or not _HEADINGS.issuperset(map(str.lower, cells)):
+                continue
+            if not 2 <= len(cells) <= layout.width:
+                raise InputError(
+                    f"{path}, line {number}: expected {layout.width} columns, not {len(cells)}"
+                )
+            english, russian = (cells[i] if i < len(cells) else "" for i in layout.columns)
+            if started or not {english.lower(), russian.lower()} <= _HEADINGS:
                 started = True
-                yield cells[layout.english_column], cells[1 - layout.english_column]
+                yield english, russian
     except csv.Error as error:
         raise InputError(f"{path}, line {number + 1}: not valid CSV: {error}") from error
+
+
+def _named_columns(rows: Iterable[list[str]]) -> tuple[int, list[int]] | None:
+    """The width of a table whose header names both languages, and their columns."""
+    header = next((row for row in rows if any(row[1:])), [])
+    names = [cell.strip('"').lower() for cell in header]
+    english, russian = (
+        [i for i, n in enumerate(names) if n in own] for own in (_ENGLISH, _RUSSIAN)
+    )
+    return (len(names), english + russian) if len(english) == len(russian) == 1 else None
 
 
 def _rows(lines: Iterable[str], separator: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
