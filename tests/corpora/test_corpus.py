@@ -1,0 +1,163 @@
+import json
+import shutil
+from collections import Counter
+
+import pytest
+
+from t5bridge.corpora import hold_out
+from t5bridge.corpora.corpus import load_corpus
+from t5bridge.corpora.sources import SAMPLE
+from t5bridge.errors import InputError
+
+
+def records(numbers, text="City {} is in Peru."):
+    rows = (
+        {"triples": [[f"City_{n}", "country", "Peru"]], "text": text.format(n)} for n in numbers
+    )
+    return "".join(json.dumps(row) + "\n" for row in rows)
+
+
+def sizes(corpus):
+    return {split: dict(Counter(e.lang for e in found)) for split, found in corpus.entries.items()}
+
+
+def graphs(entries):
+    return {entry.triples for entry in entries}
+
+
+def test_the_release_has_its_published_counts(webnlg, said):
+    corpus = load_corpus([webnlg])
+    assert sizes(corpus) == {
+        "train": {"en": 13211, "ru": 5573},
+        "dev": {"en": 1667, "ru": 790},
+        "test": {"en": 1779, "ru": 1102},
+        "parse-test": {"en": 2155, "ru": 1206},
+    }
+    assert [path.name for path in corpus.files["parse-test"]] == [
+        f"semantic-parsing-test-data-with-refs-{lang}.xml" for lang in ("en", "ru")
+    ]
+    assert not (corpus.text or corpus.parallel or corpus.is_sample or said.text)
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("en", {"train": 250, "dev": 13, "test": 8, "parse-test": 4}),
+        ("ru/train", {"train": 237, "dev": 13}),
+        ("ru/dev", {"dev": 13}),
+        ("ru/dev/entries.xml", {"train": 12, "dev": 1}),
+        ("en/test/semantic-parsing-test-data-with-refs-en.xml", {"parse-test": 4}),
+    ],
+)
+def test_splits_are_told_from_names_within_the_source(source, expected):
+    entries = load_corpus([SAMPLE / source]).entries
+    assert {split: len(found) for split, found in entries.items()} == expected
+
+
+def test_a_users_folder(save, said):
+    folder = save("my-test-data/Train.JSONL", records(range(3))).parent
+    save("my-test-data/more.jsonl", records([3]))
+    save("my-test-data/validation.jsonl.gz", records([4]))
+    save("my-test-data/test/a.txt", "Lima | country | Peru\n")
+    for name in "README.txt", "LICENSE", "notes.md", ".DS_Store", "photo.png", "empty.txt":
+        save(f"my-test-data/{name}", "" if name == "empty.txt" else "Some words.")
+    corpus = load_corpus([folder])
+    assert sizes(corpus) == {"train": {"en": 4}, "dev": {"en": 1}, "test": {"en": 1}}
+    assert not corpus.text
+    assert said.messages == [
+        f"{folder}: empty or not understood, so left out: empty.txt, photo.png"
+    ]
+
+
+def test_a_file_without_references_is_read_only_without_its_twin(save):
+    bare = "<entry><mtriple>Lima | country | Peru</mtriple></entry>"
+    folder = save("d/test-without-refs-ru.xml", bare).parent
+    assert sizes(load_corpus([folder])) == {"test": {"ru": 1}}
+    save("d/test-with-refs-ru.xml", bare.replace("</entry>", "<lex>Лима в Перу.</lex></entry>"))
+    assert [entry.texts for entry in load_corpus([folder]).entries["test"]] == [("Лима в Перу.",)]
+
+
+def test_an_unlabelled_source_can_be_any_split(save):
+    path = save("d/mine.jsonl", records(range(40)))
+    assert sizes(load_corpus([path], unlabelled="test")) == {"test": {"en": 40}}
+    save("d/test.jsonl", records([50]))
+    assert sizes(load_corpus([path.parent], splits=["test"], unlabelled="test")) == {
+        "test": {"en": 1}
+    }
+
+
+def test_only_what_is_asked_for_is_read(save):
+    folder = save("d/en/train.jsonl", "not JSON").parent.parent
+    save("d/en/dev.jsonl", records([1]))
+    save("d/test.jsonl", records([2]))
+    assert list(load_corpus([folder], splits=["dev"]).entries) == ["dev"]
+    assert not load_corpus([folder], kinds=["text"]).entries
+    with pytest.raises(InputError, match=r"train\.jsonl, line 1"):
+        load_corpus([folder])
+
+
+def test_a_held_out_triple_set_leaves_train_in_every_language(save, said):
+    path = save("mine.jsonl", records(range(100)) + records(range(100), "Город {} в Перу."))
+    corpus = load_corpus([path])
+    assert sizes(corpus) == {"train": {"en": 95, "ru": 95}, "dev": {"en": 5, "ru": 5}}
+    assert not graphs(corpus.entries["train"]) & graphs(corpus.entries["dev"])
+    assert "No dev set in ru: held out 5" in said.text
+    assert load_corpus([path], splits=["dev"]).entries == {"dev": corpus.entries["dev"]}
+    reordered = load_corpus([save("other.jsonl", records(reversed(range(100))))])
+    assert graphs(reordered.entries["dev"]) == graphs(corpus.entries["dev"])
+
+
+def test_a_given_dev_set_is_not_added_to(save, said):
+    save("d/train.jsonl", records(range(40)) + records(range(40), "Город {} в Перу."))
+    corpus = load_corpus([save("d/dev.jsonl", records([99])).parent])
+    assert sizes(corpus) == {"train": {"en": 38, "ru": 38}, "dev": {"en": 1, "ru": 2}}
+    assert "Left out 2 more" in said.text
+
+
+def test_holding_out_has_a_cap_and_spares_a_lone_entry(save, monkeypatch):
+    monkeypatch.setattr(hold_out, "MAX_DEV_ENTRIES", 3)
+    assert len(load_corpus([save("a.jsonl", records(range(200)))]).entries["dev"]) == 3
+    assert sizes(load_corpus([save("b.jsonl", records([1]))])) == {"train": {"en": 1}}
+
+
+def test_fingerprints_follow_content_not_place(tmp_path):
+    copy = shutil.copytree(SAMPLE, tmp_path / "test-copy", ignore=shutil.ignore_patterns("demo*"))
+    (copy / "news.en").write_bytes((SAMPLE / "news.en").read_bytes().replace(b"\n", b"\r\n"))
+    original, moved = load_corpus(), load_corpus([copy])
+    assert (original.is_sample, moved.is_sample) == (True, False)
+    assert (moved.fingerprints, moved.entries) == (original.fingerprints, original.entries)
+    for path in copy / "ru/dev/entries.xml", copy / "text/ru.txt":
+        path.write_bytes(path.read_bytes().replace("на ".encode(), "у ".encode()))
+    changed = {
+        key for key, _ in load_corpus([copy]).fingerprints.items() - moved.fingerprints.items()
+    }
+    assert changed - {"text/ru/dev"} == {"entries/dev", "text/ru/train"}
+
+
+def test_a_file_named_twice_is_read_once():
+    twice = load_corpus([SAMPLE / "en", SAMPLE / "en/dev"])
+    assert twice.entries == load_corpus([SAMPLE / "en"]).entries
+
+
+def test_a_link_back_up_is_followed_once(save):
+    folder = save("d/dev.jsonl", records([1])).parent
+    (folder / "again").symlink_to(folder)
+    assert sizes(load_corpus([folder])) == {"dev": {"en": 1}}
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("a.png", "not entries, parallel text or plain text"), ("train_dev.jsonl", "dev and train")],
+)
+def test_unclear_files_are_refused(save, name, message):
+    with pytest.raises(InputError, match=message):
+        load_corpus([save(name, records([1]))])
+
+
+def test_unknown_names_are_refused(tmp_path):
+    with pytest.raises(InputError, match="did you mean wmt-news"):
+        load_corpus(["wmt_news"])
+    with pytest.raises(InputError, match="no entries, parallel text or plain text"):
+        load_corpus([tmp_path])
+    with pytest.raises(InputError, match="unknown split 'tset'"):
+        load_corpus(splits=["tset"])
