@@ -9,6 +9,7 @@ from pathlib import Path
 
 from t5bridge.errors import InputError
 from t5bridge.metrics.tally import Tally, summed
+from t5bridge.metrics.words import english_words
 
 # METEOR 1.5's parameters for English, and its weights of exact, stem, synonym and paraphrase.
 _ALPHA, _BETA, _GAMMA, _DELTA = 0.85, 0.2, 0.6, 0.75
@@ -29,7 +30,8 @@ def meteor_tally(outputs: Sequence[str], references: Sequence[Sequence[str]], la
     with tempfile.TemporaryDirectory() as folder:
         files = Path(folder, "outputs"), Path(folder, "references")
         for file, texts in zip(files, (outputs, padded), strict=True):
-            file.write_text("".join(" ".join(text.split()) + "\n" for text in texts), "utf-8")
+            lines = (" ".join(english_words(text)) + "\n" for text in texts)
+            file.write_text("".join(lines), "utf-8")
         options = ["-l", "en", "-norm", "-r", str(slots), "-ssOut"]
         done = subprocess.run(
             ["java", "-Xmx2G", "-Dfile.encoding=UTF-8", "-jar", program, *files, *options],
@@ -39,7 +41,7 @@ def meteor_tally(outputs: Sequence[str], references: Sequence[Sequence[str]], la
     rows = [_statistics(line) for line in done.stdout.splitlines() if line[:1].isdigit()]
     if done.returncode or len(rows) != len(outputs):
         raise InputError(f"METEOR failed: {done.stderr.strip() or 'it did not score every line'}")
-    return summed(rows, _score, f"nrefs:{slots}|lang:en|norm:yes|version:1.5")
+    return summed(rows, _score, f"nrefs:{slots}|tok:treebank|norm:yes|version:1.5")
 
 
 def _statistics(line: str) -> list[float]:

@@ -68,6 +68,7 @@ def aligned_pairs(candidates: Candidates, references: Sequence[Triple]) -> list[
     return [row[column] for row, column in zip(scores, columns, strict=True)]
 
 
+@lru_cache(maxsize=2**16)
 def _three_fields(triple: Triple | str) -> Triple:
     fields = normalised_fields(triple)
     return Triple(*(*fields, "")[:3]) if len(fields) > 1 else BLANK

@@ -41,10 +41,13 @@ def _rules(ellipsis: str) -> _Rules:
 _FIELD_RULES, _TEXT_RULES = _rules(r"\.\.\."), _rules(r"\.{2,}|\*")
 
 # The official sentence splitter is a downloaded model. In its place, a period ends a sentence
-# unless it follows an initial or a common abbreviation, or a number in mid-sentence.
-_SENTENCE_END = re.compile(r"""(?<![^\s("])(?P<word>[^\s("]*)[.?!]["')\]}]*\s+(?=(?P<next>\S))""")
-_ABBREVIATION = re.compile(r"(?i)(?:[^\W\d]|co|corp|dr|ft|inc|jr|ltd|mrs?|ms|sr|st|u\.[ks])")
+# unless it follows an initial, a common abbreviation or a number, and the sentence seems to go on.
+_SENTENCE_END = re.compile(r"""(?<![^\s("])([^\s("]*)[.?!]["')\]}]*\s+(?=(\S+))""")
+_ABBREVIATION = re.compile(
+    r"(?i)(?:[^\W\d]|co|corp|dr|ft|inc|jr|ltd|mrs?|ms|sr|st|[ap]\.m|s\.a|u\.[ks]|u\.s\.a)"
+)
 _NUMBER = re.compile(r"-?[.,]?\d[\d,.-]*")
+_OPENERS = frozenset(("He", "In", "It", "She", "The", "There", "They", "This"))
 
 
 def field_words(field: str) -> list[str]:
@@ -63,10 +66,11 @@ def _words(sentence: str, rules: _Rules) -> list[str]:
 
 
 def _sentences(text: str) -> list[str]:
-    cuts = [
-        end.end()
-        for end in _SENTENCE_END.finditer(text)
-        if not _ABBREVIATION.fullmatch(end["word"])
-        and not (_NUMBER.fullmatch(end["word"]) and end["next"].islower())
-    ]
+    cuts = [end.end() for end in _SENTENCE_END.finditer(text) if not _goes_on(*end.groups())]
     return [text[start:stop].strip() for start, stop in zip([0, *cuts], [*cuts, None], strict=True)]
+
+
+def _goes_on(before: str, after: str) -> bool:
+    if _ABBREVIATION.fullmatch(before):
+        return after not in _OPENERS
+    return bool(_NUMBER.fullmatch(before)) and after[0].islower()
