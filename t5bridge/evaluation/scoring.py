@@ -1,9 +1,10 @@
 """Scores of any system's outputs against entries, with breakdowns and a comparison."""
 
 import logging
-from collections.abc import Mapping, Sequence
-from itertools import compress
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, compress
 from typing import Any
+from unicodedata import is_normalized
 
 import numpy as np
 
@@ -41,11 +42,9 @@ def score_generation(
     systems = [outputs] if against is None else [outputs, against]
     for what, lines in (("outputs", outputs), ("other outputs", against), ("sources", sources)):
         if lines is not None and len(lines) != len(entries):
-            blank = sum(not line.strip() for line in lines)
-            raise InputError(
-                f"{len(lines)} {what}{f' ({blank} of them blank)' if blank else ''} but "
-                f"{len(entries)} entries of references; each entry needs one line, in order"
-            )
+            given = _counted([line.strip() for line in lines], what)
+            wanted = _counted([entry.texts for entry in entries], "entries of references")
+            raise InputError(f"{given} but {wanted}; each entry needs one line, in order")
     if sources is None:
         sources = [entry.sentence_pairs[0][0] if entry.sentence_pairs else "" for entry in entries]
     kept = _referenced(entries, skip_unreferenced)
@@ -55,6 +54,7 @@ def score_generation(
         text_tallies(list(compress(lines, kept)), references, lang, metrics, sources)
         for lines in systems
     ]
+    _warn_of_accents(outputs, chain(*references))
     found = language_by_alphabet(outputs)
     if found and found != language_by_alphabet(group[0] for group in references):
         logger.warning("the outputs look like %r, but the references are in %r", found, lang)
@@ -84,8 +84,24 @@ def score_parsing(
         logger.info("one output for each of the %d texts of %d entries", len(outputs), len(entries))
         entries = per_text
     references = [entry.triples for entry in entries]
+    _warn_of_accents(map(str, chain(*outputs)), map(str, chain(*references)))
     systems = [outputs] if against is None else [outputs, against]
     return _results(entries, novelty or {}, *(triple_tallies(one, references) for one in systems))
+
+
+def _counted(items: Sequence[object], what: str) -> str:
+    blank = sum(not item for item in items)
+    return f"{len(items)} {what}" + (f" ({blank} of them blank)" if blank else "")
+
+
+def _warn_of_accents(outputs: Iterable[str], references: Iterable[str]) -> None:
+    ours, theirs = (is_normalized("NFC", "\n".join(texts)) for texts in (outputs, references))
+    if ours != theirs:
+        logger.warning(
+            "only the %s write some accents as separate characters, and those letters will not "
+            "match; convert them to Unicode NFC",
+            "references" if ours else "outputs",
+        )
 
 
 def _referenced(entries: Sequence[Entry], skip: bool) -> list[bool]:

@@ -29,6 +29,7 @@ def bertscore_tally(outputs: Sequence[str], references: Groups, lang: str) -> Ta
     from bert_score import BERTScorer
     from transformers import AutoTokenizer
 
+    _silence_loading()
     scorer = BERTScorer(lang=lang)
     if scorer._model.config.model_type == "roberta":
         # bert-score asks for this space in a way that transformers 5 ignores.
@@ -53,6 +54,7 @@ def bleurt_tally(outputs: Sequence[str], references: Groups, checkpoint: str) ->
     import torch
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
+    _silence_loading()
     try:
         tokenizer = AutoTokenizer.from_pretrained(checkpoint)
         model, loading = AutoModelForSequenceClassification.from_pretrained(
@@ -122,6 +124,13 @@ def comet_tally(
 def _best_of_each(shares: Iterable[float], references: Groups, model: str) -> Tally:
     rest = iter(shares)
     return averaged([max(islice(rest, len(group))) for group in references], f"{model}|refs:best")
+
+
+def _silence_loading() -> None:
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
 
 
 def _warn_of_cuts(metric: str, encoded: Any, limit: int) -> None:
