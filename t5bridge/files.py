@@ -8,7 +8,7 @@ import shutil
 import sys
 import uuid
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, cast
@@ -17,6 +17,7 @@ from t5bridge.errors import InputError
 
 StrPath = str | os.PathLike[str]
 
+LONGEST_LINE = 64_000_000
 _UNDECODED = re.compile("[\0\udc80-\udcff]")
 
 
@@ -25,6 +26,13 @@ def bundled(folder: str) -> Path:
     package = Path(__file__).parent
     installed = package / "bundled" / folder
     return installed if installed.is_dir() else package.parent / folder
+
+
+def path_list(paths: StrPath | Iterable[StrPath] | None) -> list[str]:
+    """None, one or many paths, as a list."""
+    return [
+        os.fspath(p) for p in ([paths] if isinstance(paths, str | os.PathLike) else paths or ())
+    ]
 
 
 def suffix_of(path: StrPath) -> str:
@@ -50,7 +58,9 @@ def open_bytes(path: StrPath) -> Iterator[IO[bytes]]:
 def decode_lines(stream: IO[bytes], name: StrPath) -> Iterator[str]:
     """Yield UTF-8 lines without their endings. Only LF, CRLF and CR end a line."""
     text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape")
-    for number, line in enumerate(text, 1):
+    for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE + 1), ""), 1):
+        if len(line) > LONGEST_LINE:
+            raise InputError(f"{name}, line {number}: longer than {LONGEST_LINE:,} characters")
         if _UNDECODED.search(line):
             raise InputError(f"{name}, line {number}: not UTF-8 text; save the file as UTF-8")
         yield line.removesuffix("\n")

@@ -3,12 +3,16 @@
 Commands import what they need when they run, so that `--help` stays quick.
 """
 
+import io
 import logging
 import sys
 
 import typer
 
+from t5bridge.cli import evaluate, tasks, train
+from t5bridge.cli.score import score_app
 from t5bridge.errors import InputError, TrainingError
+from t5bridge.processes import is_main_process
 
 app = typer.Typer(
     help="Train and run one T5 model between knowledge graphs and language.",
@@ -17,6 +21,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+for command in (train.finetune, train.pretrain, evaluate.evaluate, tasks.tasks):
+    app.command()(command)
+app.add_typer(score_app, name="score")
 
 
 class _StandardError(logging.Handler):
@@ -29,7 +36,9 @@ class _StandardError(logging.Handler):
 def main(arguments: list[str] | None = None) -> None:
     logger = logging.getLogger("t5bridge")
     logger.handlers = [_StandardError()]
-    logger.setLevel(logging.INFO)
+    logger.setLevel(logging.INFO if is_main_process() else logging.ERROR)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app(arguments, prog_name="t5bridge")
     except (InputError, TrainingError, OSError) as error:

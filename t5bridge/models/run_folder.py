@@ -34,6 +34,24 @@ class RunFolder:
         return self.path / "model"
 
     @property
+    def start(self) -> Path:
+        """The model before its first step, with the run's vocabulary. Only resuming needs it."""
+        return self.path / "start"
+
+    @property
+    def checkpoint(self) -> Path:
+        return self.path / "checkpoint.safetensors"
+
+    @property
+    def log(self) -> Path:
+        return self.path / "log.jsonl"
+
+    @property
+    def exposure(self) -> Path:
+        """Hashes of the training data."""
+        return self.path / "exposure.safetensors"
+
+    @property
     def cache(self) -> Path:
         """What can be made again from the rest."""
         return self.path / "cache"

@@ -1,6 +1,5 @@
 """The way back from a model's plain spelling to the names of the graph it was trained on."""
 
-import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
@@ -81,14 +80,6 @@ class NameBook:
                 if book._object(relation, words) != name:
                     book.objects.setdefault(relation, {})[words] = name
         return book
-
-    def to_json(self) -> str:
-        fields = {name: getattr(self, name) for name in self.__dataclass_fields__}
-        return json.dumps(fields, ensure_ascii=False)
-
-    @classmethod
-    def from_json(cls, text: str) -> Self:
-        return cls(**json.loads(text))
 
     def restore(self, plain_triple: Triple) -> Triple:
         """The inverse of `linear.plain`."""

@@ -1,3 +1,6 @@
+import json
+from dataclasses import asdict
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -6,6 +9,11 @@ from t5bridge.corpora.webnlg import read_webnlg
 from t5bridge.triples.linear import plain
 from t5bridge.triples.names import NameBook
 from t5bridge.triples.triple import Triple
+
+
+def stored(book):
+    return NameBook(**json.loads(json.dumps(asdict(book))))
+
 
 TRAINING = [
     Triple("Trane", "foundationPlace", "La_Crosse,_Wisconsin"),
@@ -20,7 +28,7 @@ names = st.text('abAB1_" ', min_size=1, max_size=6).filter(str.strip)
 
 
 def test_what_training_saw_comes_back_by_role_and_relation():
-    book = NameBook.from_json(NameBook.of(TRAINING).to_json())
+    book = stored(NameBook.of(TRAINING))
     assert [book.restore(plain(triple)) for triple in TRAINING] == TRAINING
     assert book.relations["LCCN number"] == "LCCN_number"
     assert book.entities["Red Clay"] == "Red_Clay"
@@ -56,7 +64,7 @@ def test_new_names_follow_the_users_convention(seen, new):
 
 @given(st.lists(st.builds(Triple, names, names, names), max_size=5))
 def test_restored_training_triples_read_the_same_after_saving(triples):
-    book = NameBook.from_json(NameBook.of(triples).to_json())
+    book = stored(NameBook.of(triples))
     assert [plain(book.restore(plain(t))) for t in triples] == [plain(t) for t in triples]
 
 

@@ -1,0 +1,52 @@
+"""`tasks`."""
+
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from t5bridge.cli.options import Config, Data, Direction, MixtureLang, Overrides
+from t5bridge.cli.tables import format_table
+
+
+def tasks(
+    name: Annotated[str | None, Argument(help="A mixture or a task.")] = None,
+    direction: Direction = None,
+    lang: MixtureLang = None,
+    data: Data = None,
+    config: Config = None,
+    settings: Overrides = None,
+    show: Annotated[int, Option(min=1, help="Examples to show for each task.")] = 2,
+) -> None:
+    """List tasks and mixtures; with a name, show its weights and what the model will see."""
+    from t5bridge.registry.curriculum import Curriculum
+    from t5bridge.registry.definitions import Registry
+    from t5bridge.settings import parse_overrides
+    from t5bridge.train import settings_from
+
+    resolved = settings_from(
+        {"mixture": name or "", "direction": direction, "lang": lang},
+        {"data": data, "config": config, "settings": parse_overrides(settings or ())},
+    )
+    if name:
+        _show_mixture(Curriculum.of(resolved), show)
+    else:
+        _list(Registry(resolved.task_files))
+
+
+def _list(registry: Any) -> None:
+    mixtures = [[name, mixture.about] for name, mixture in registry.mixtures.items()]
+    rows = [[t.name, t.examples, t.prefix, ", ".join(t.metrics)] for t in registry.tasks.values()]
+    print(format_table([["mixture", ""], *mixtures]), end="\n\n")
+    print(format_table([["task", "examples", "prefix", "metrics"], *rows]))
+
+
+def _show_mixture(curriculum: Any, count: int) -> None:
+    from t5bridge.registry.examples import spell, spread
+
+    rows = [[part.task.name, part.size, 100 * part.share] for part in curriculum.ingredients]
+    print(format_table([["task", "examples", "weight %"], *rows]))
+    for part in curriculum.ingredients:
+        task = part.task
+        print(f"\n{task.name}" + f" (before {task.objective})" * (task.objective != "supervised"))
+        for source, targets, _ in spread(part.examples, count):
+            print(f"  in:  {task.prompt(spell(source))}\n  out: {spell(targets[0])}")

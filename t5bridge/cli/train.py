@@ -1,0 +1,64 @@
+"""`finetune` and `pretrain`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from t5bridge.cli.options import Config, Data, Direction, MixtureLang, Overrides
+
+Base = Annotated[
+    str | None, Option(metavar="MODEL", help="A Hub name, a folder or a run. Default: t5-small.")
+]
+Out = Annotated[
+    Path | None, Option(metavar="RUN", help="The run folder; an existing run is resumed.")
+]
+Examples = Annotated[int | None, Option(help="Stop after this many examples.")]
+Epochs = Annotated[float | None, Option(help="Stop after this many passes over the mixture.")]
+Minutes = Annotated[float | None, Option(help="Stop after this much training time.")]
+Seed = Annotated[int | None, Option(help="Decides the order of examples, and all noise.")]
+
+
+def finetune(
+    mixture: Annotated[
+        str | None, Option(metavar="NAME", help="`t5bridge tasks` lists the mixtures.")
+    ] = None,
+    direction: Direction = None,
+    lang: MixtureLang = None,
+    data: Data = None,
+    base: Base = None,
+    out: Out = None,
+    config: Config = None,
+    settings: Overrides = None,
+    examples: Examples = None,
+    epochs: Epochs = None,
+    minutes: Minutes = None,
+    seed: Seed = None,
+) -> None:
+    """Train a model on a mixture of tasks, and print its dev scores."""
+    _train("finetune", **locals())
+
+
+def pretrain(
+    wmt: Annotated[bool, Option("--wmt", help="Translate English and Russian news.")] = False,
+    wiki: Annotated[bool, Option("--wiki", help="Fill hidden spans in plain text.")] = False,
+    data: Data = None,
+    base: Base = None,
+    out: Out = None,
+    config: Config = None,
+    settings: Overrides = None,
+    examples: Examples = None,
+    epochs: Epochs = None,
+    minutes: Minutes = None,
+    seed: Seed = None,
+) -> None:
+    """Continue a model's pretraining; the run is then a --base for finetune."""
+    _train("pretrain", **locals())
+
+
+def _train(command: str, settings: list[str] | None, **arguments: Any) -> None:
+    from t5bridge import train
+    from t5bridge.cli.evaluate import print_summary
+    from t5bridge.settings import parse_overrides
+
+    print_summary(getattr(train, command)(settings=parse_overrides(settings or ()), **arguments))

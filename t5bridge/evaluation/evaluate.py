@@ -1,0 +1,154 @@
+"""A run against a split."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import compress
+from typing import Any, cast
+
+from t5bridge.corpora.corpus import Corpus, load_corpus
+from t5bridge.corpora.entry import Entry
+from t5bridge.errors import InputError
+from t5bridge.evaluation.references import read_novelty
+from t5bridge.evaluation.scoring import score_generation, score_parsing
+from t5bridge.files import StrPath, path_list
+from t5bridge.inference.bridge import Bridge
+from t5bridge.models.run_folder import RunFolder
+from t5bridge.processes import map_shared
+from t5bridge.registry.examples import Example, examples_of, spread
+from t5bridge.registry.exposure import Exposure
+from t5bridge.registry.splits import UnseenDev, split_honestly
+from t5bridge.registry.task import Task
+from t5bridge.schema import suggestion
+
+logger = logging.getLogger(__name__)
+
+SPLITS = ("dev", "unseen-dev", "test")
+
+
+def evaluate(
+    run: StrPath,
+    data: StrPath | Sequence[StrPath] = (),
+    split: str = "dev",
+    *,
+    tasks: Sequence[str] = (),
+    metrics: Sequence[str] = (),
+    limit: int | None = None,
+) -> dict[str, Any]:
+    """Score a run's tasks on a split of its own data, or of `data`.
+
+    `metrics` adds to those of each text task. `limit` takes that many evenly spaced entries.
+    """
+    folder = RunFolder.open(run)
+    judged = _chosen(folder, tasks)
+    corpus = _corpus(folder, path_list(data), split)
+    exposure = Exposure.load(folder.exposure)
+    exams = {
+        task: spread(_unlearned(task, examples, exposure, split), limit)
+        for task in judged
+        if (examples := list(examples_of(task, corpus, split)))
+    }
+    if not exams:
+        raise InputError(f"the data has no {split} split with references for this run's tasks")
+    bridge = Bridge(folder)
+    scores = {
+        task.name: score_task(bridge, task, examples, metrics, _novelty(corpus, task, split))
+        | {"seen_elsewhere": exposure.seen_elsewhere(task, examples)}
+        for task, examples in exams.items()
+    }
+    return summary(folder, split, scores)
+
+
+def summary(run: RunFolder, split: str, scores: Mapping[str, Any]) -> dict[str, Any]:
+    """Scores by task, with the labels that a reader needs to trust them."""
+    leaky = split == "unseen-dev" and run.manifest["settings"]["unseen_dev"]["leaky"]
+    return {"split": split, "leaky": leaky, "sample": run.manifest["sample"], "tasks": dict(scores)}
+
+
+def score_task(
+    bridge: Bridge,
+    task: Task,
+    examples: Sequence[Example],
+    more_metrics: Sequence[str] = (),
+    novelty: Mapping[str, str] | None = None,
+) -> dict[str, Any]:
+    if task.metrics == ("loss",):
+        from t5bridge.evaluation.likelihood import mean_loss
+
+        max_tokens = bridge.run.manifest["settings"]["learning"]["max_tokens"]
+        return {
+            "loss": mean_loss(bridge.model, task, examples, max_tokens),
+            "entries": len(examples),
+        }
+
+    sources = [example.source for example in examples]
+    outputs: list[Any] = map_shared(partial(bridge.answer, task), sources)
+    entries = [example.entry or Entry(()) for example in examples]
+    if task.job == "parse":
+        single = [replace(entry, texts=()) for entry in entries]
+        return score_parsing(outputs, single, novelty=novelty)
+    references = [
+        replace(entry, texts=cast(tuple[str, ...], example.targets))
+        for entry, example in zip(entries, examples, strict=True)
+    ]
+    return score_generation(
+        outputs,
+        references,
+        task.lang,
+        [*task.metrics, *more_metrics],
+        novelty=novelty,
+        sources=cast(list[str], sources) if task.job == "translate" else None,
+    )
+
+
+def _chosen(run: RunFolder, names: Sequence[str]) -> list[Task]:
+    judged = {task.name: task for task in run.tasks if task.metrics}
+    for name in names:
+        if name not in judged:
+            raise InputError(f"{run.path} has no scored task {name}; {suggestion(name, judged)}")
+    return [judged[name] for name in names or judged]
+
+
+def _corpus(run: RunFolder, data: Sequence[StrPath], split: str) -> Corpus:
+    if split not in SPLITS:
+        reason = (
+            "a run is not scored on what it trained on" if split == "train" else "no such split"
+        )
+        raise InputError(f"--split {split}: {reason}; choose from {', '.join(SPLITS)}")
+    settings = run.manifest["settings"]
+    unseen = UnseenDev(**settings["unseen_dev"])
+    if split == "unseen-dev" and not (unseen.relations or unseen.categories):
+        raise InputError(
+            f"{run.path} trained on the entries of unseen-dev. To hold them out, train a run "
+            "with --set unseen_dev.relations=true"
+        )
+    corpus = load_corpus(
+        data or settings["data"],
+        splits={"test": ("test", "parse-test"), "dev": ("dev",)}.get(split, ("train", "dev")),
+        unlabelled=split if data and split != "unseen-dev" else "train",
+        articles=settings["wikipedia_articles"],
+    )
+    known = run.manifest["fingerprints"]
+    if not data and any(known.get(key, now) != now for key, now in corpus.fingerprints.items()):
+        raise InputError("the run's data has changed since training; name the data with --data")
+    return split_honestly(corpus, run.tasks, unseen) if split == "unseen-dev" else corpus
+
+
+def _unlearned(
+    task: Task, examples: list[Example], exposure: Exposure, split: str
+) -> list[Example]:
+    learned = exposure.trained_on(task, examples)
+    count = f"{learned.sum()} of the {len(examples)} {split} entries of {task.name}"
+    if learned.mean() > 0.5:
+        raise InputError(f"the run trained on {count}, so a score on them would mean nothing")
+    if learned.any():
+        logger.warning("The run trained on %s; they are not scored.", count)
+    return list(compress(examples, ~learned))
+
+
+def _novelty(corpus: Corpus, task: Task, split: str) -> dict[str, str]:
+    """The published labels of a test set's entries. Only WebNLG's English ones have any."""
+    own = "parse-test" if task.job == "parse" and "parse-test" in corpus.files else split
+    files = corpus.files.get(own, []) if task.lang == "en" and task.job != "translate" else []
+    return {entry: label for file in files for entry, label in read_novelty(file).items()}

@@ -1,0 +1,95 @@
+"""The model that a run starts from: a base fitted to the training text, or a fresh one."""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+import transformers
+from tokenizers import Tokenizer
+from transformers import (
+    AutoConfig,
+    AutoModelForSeq2SeqLM,
+    AutoTokenizer,
+    PreTrainedModel,
+    T5Config,
+    T5ForConditionalGeneration,
+)
+
+from t5bridge.errors import InputError
+from t5bridge.models import vocabulary
+from t5bridge.models.new_rows import RowRecipe
+from t5bridge.models.run_folder import RunFolder
+from t5bridge.settings import Scratch, Vocabulary
+
+logger = logging.getLogger(__name__)
+
+
+def load_model(name: str | Path) -> PreTrainedModel:
+    """A T5, Flan-T5 or mT5 from the Hub or a folder, in full precision."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        kind = AutoConfig.from_pretrained(name, trust_remote_code=False).model_type
+        if kind in ("t5", "mt5"):
+            return AutoModelForSeq2SeqLM.from_pretrained(name, dtype=torch.float32)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"cannot load the model {name}: {str(error).splitlines()[0]} With no network, fetch it "
+            "from huggingface.co elsewhere and give its folder as --base."
+        ) from error
+    raise InputError(f"{name} is a {kind} model; the base must be a T5, Flan-T5 or mT5")
+
+
+def has_own_head(model: PreTrainedModel) -> bool:
+    """Judged by the tensors: transformers reports every T5 as tied."""
+    return model.lm_head.weight is not model.shared.weight
+
+
+def fit_base(
+    name: str, words: Counter[str], translations: Sequence[tuple[str, str]], limits: Vocabulary
+) -> tuple[PreTrainedModel, Tokenizer]:
+    """Load a base, and trim and grow its vocabulary to suit `words`."""
+    location = RunFolder.open(name).model if RunFolder(Path(name)).has("run") else name
+    model = load_model(location)
+    old = vocabulary.pieces_of(AutoTokenizer.from_pretrained(location).backend_tokenizer)
+    if tuple(old)[:3] != vocabulary.CONTROLS or len(old) < 200:
+        raise InputError(f"{name} has no T5 tokenizer; put its tokenizer files beside the model")
+
+    kept = vocabulary.trim(old, words, limits.limit)
+    foreign = vocabulary.pieces_for_new_alphabets(kept, words, limits.new_pieces)
+    pieces = vocabulary.grow(kept, foreign, words)
+    tokenizer = vocabulary.build_tokenizer(pieces)
+    logger.info(
+        "Vocabulary: kept %d of the base's %d pieces and added %d.",
+        *(len(kept), len(old), len(pieces) - len(kept)),
+    )
+
+    recipe = RowRecipe(old, foreign, tokenizer, translations)
+    # Not `resize_token_embeddings`: it overwrites a separate head with the embeddings.
+    for layer in [model.shared, model.lm_head] if has_own_head(model) else [model.shared]:
+        layer.weight.data = recipe.apply(layer.weight.data[: len(old)])
+    pretrained = tuple(old)[: getattr(model.config, "pretrained_rows", len(old))]
+    model.config.pretrained_rows = len(kept.keys() & pretrained)
+    model.config.vocab_size = len(pieces)
+    return model, tokenizer
+
+
+def fresh_model(
+    words: Counter[str], shape: Scratch, seed: int
+) -> tuple[PreTrainedModel, Tokenizer]:
+    tokenizer = vocabulary.build_tokenizer(vocabulary.fresh_pieces(words, shape.pieces))
+    config = T5Config(
+        vocab_size=tokenizer.get_vocab_size(),
+        d_model=shape.width,
+        d_kv=max(1, shape.width // shape.heads),
+        d_ff=shape.feed_forward,
+        num_layers=shape.layers,
+        num_heads=shape.heads,
+        feed_forward_proj="gated-gelu",
+        decoder_start_token_id=vocabulary.PAD_ID,
+        pretrained_rows=0,
+    )
+    torch.manual_seed(seed)
+    return T5ForConditionalGeneration(config), tokenizer

@@ -1,0 +1,72 @@
+"""The tasks and mixtures that YAML files define."""
+
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from typing import Any
+
+from t5bridge.errors import InputError
+from t5bridge.files import StrPath, bundled
+from t5bridge.registry.examples import BUILDERS
+from t5bridge.registry.task import Direction, Mixture, Task
+from t5bridge.schema import Strict, read_yaml, suggestion
+
+
+class _TaskFile(Strict):
+    tasks: dict[str, dict[str, Any]] = {}
+    mixtures: dict[str, dict[str, Any]] = {}
+
+
+class Registry:
+    """The bundled definitions, extended or replaced by those in a user's files."""
+
+    def __init__(self, task_files: Iterable[StrPath] = ()) -> None:
+        self.tasks: dict[str, Task] = {}
+        self.mixtures: dict[str, Mixture] = {}
+        for path in [*sorted(bundled("tasks").glob("*.yaml"), reverse=True), *task_files]:
+            self._read(path)
+
+    def mixture(self, name: str) -> Mixture:
+        """The mixture of that name. A task's name stands for a mixture of that task alone."""
+        if name in self.mixtures:
+            return self.mixtures[name]
+        if name in self.tasks:
+            return Mixture(name=name, tasks=(name,))
+        raise InputError(f"no mixture is named {name}; {suggestion(name, self.mixtures)}")
+
+    def select(self, mixture: Mixture, direction: Direction, lang: str | None) -> list[Task]:
+        """The mixture's tasks for a direction and, if it has one language, for that language."""
+        tasks = list({task.name: task for task in self._named_by(mixture)}.values())
+        if mixture.one_language:
+            languages = sorted({task.lang for task in tasks})
+            tasks = [task for task in tasks if task.lang == (lang or "en")]
+            if not tasks:
+                raise InputError(
+                    f"{mixture.name} has no task in {lang}; choose from {', '.join(languages)}, "
+                    "or add a task file with --set task_files=[FILE]"
+                )
+        elif lang:
+            raise InputError(f"--lang goes with the monolingual mixture, not with {mixture.name}")
+        unwanted = {"generate": "parse", "parse": "generate", "both": None}[direction]
+        if {"generate", "parse"} <= {task.job for task in tasks}:
+            return [task for task in tasks if task.job != unwanted]
+        return tasks
+
+    def _named_by(self, mixture: Mixture) -> Iterable[Task]:
+        for pattern in mixture.tasks:
+            found = [task for name, task in self.tasks.items() if fnmatchcase(name, pattern)]
+            if not found:
+                hint = suggestion(pattern, self.tasks)
+                raise InputError(f"mixture {mixture.name}: no task is named {pattern}; {hint}")
+            yield from found
+
+    def _read(self, path: StrPath) -> None:
+        content = _TaskFile.checked(read_yaml(path), path)
+        for name, fields in content.tasks.items():
+            origin = f"{path}, task {name}"
+            task = self.tasks[name] = Task.checked({**fields, "name": name}, origin)
+            if task.examples not in BUILDERS:
+                hint = suggestion(task.examples, BUILDERS)
+                raise InputError(f"{origin}: no examples are named {task.examples}; {hint}")
+        for name, fields in content.mixtures.items():
+            origin = f"{path}, mixture {name}"
+            self.mixtures[name] = Mixture.checked({**fields, "name": name}, origin)

@@ -1,0 +1,115 @@
+"""The examples that each kind of task draws from a corpus."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from t5bridge.corpora.corpus import Corpus
+from t5bridge.corpora.entry import Entry
+from t5bridge.corpora.sources import Kind
+from t5bridge.registry.task import Task
+from t5bridge.triples.linear import linearise, plain_entity
+from t5bridge.triples.markup import escape
+from t5bridge.triples.triple import Triple
+
+Side = str | tuple[Triple, ...]
+
+
+class Example(NamedTuple):
+    """A source with all its targets, as the corpus has them. Each target counts as one example."""
+
+    source: Side
+    targets: tuple[Side, ...]
+    entry: Entry | None = None
+
+
+def spell(side: Side) -> str:
+    """A text or triples, as a model reads and writes them."""
+    return escape(side) if isinstance(side, str) else linearise(side)
+
+
+def examples_of(task: Task, corpus: Corpus, split: str) -> Sequence[Example]:
+    return BUILDERS[task.examples](task, corpus, split)
+
+
+def count_targets(examples: Sequence[Example]) -> int:
+    if isinstance(examples, _OnDemand):
+        return len(examples)
+    return sum(len(example.targets) for example in examples)
+
+
+def spread(examples: Sequence[Example], most: int | None) -> list[Example]:
+    """At most `most` examples, evenly spaced: corpora are often sorted by size or topic."""
+    count = min(len(examples), most or len(examples))
+    return [examples[index * len(examples) // count] for index in range(count)]
+
+
+class _OnDemand(Sequence[Example]):
+    """One-target examples made as they are asked for, so that a large corpus stays on disk."""
+
+    def __init__(self, rows: Sequence[Any], make: Callable[[Any], Example]) -> None:
+        self._rows, self._make = rows, make
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._make(self._rows[index])
+
+
+def _entries(corpus: Corpus, split: str, lang: str | None) -> list[Entry]:
+    return [
+        entry for entry in corpus.entries.get(split, ()) if entry.lang == lang and entry.triples
+    ]
+
+
+def _triples_to_text(task: Task, corpus: Corpus, split: str) -> list[Example]:
+    entries = _entries(corpus, split, task.lang)
+    return [Example(entry.triples, entry.texts, entry) for entry in entries if entry.texts]
+
+
+def _text_to_triples(task: Task, corpus: Corpus, split: str) -> list[Example]:
+    own_test = _entries(corpus, "parse-test", task.lang) if split == "test" else []
+    entries = own_test or _entries(corpus, split, task.lang)
+    return [Example(text, (entry.triples,), entry) for entry in entries for text in entry.texts]
+
+
+def _translation(task: Task, pair: tuple[str, str], entry: Entry | None = None) -> Example:
+    english, other = pair
+    source, target = (other, english) if task.lang == "en" else (english, other)
+    return Example(source, (target,), entry)
+
+
+def _translated_entries(task: Task, corpus: Corpus, split: str) -> list[Entry]:
+    return _entries(corpus, split, task.source_lang if task.lang == "en" else task.lang)
+
+
+def _sentence_pairs(task: Task, corpus: Corpus, split: str) -> list[Example]:
+    entries = _translated_entries(task, corpus, split)
+    return [_translation(task, pair, entry) for entry in entries for pair in entry.sentence_pairs]
+
+
+def _entity_pairs(task: Task, corpus: Corpus, split: str) -> list[Example]:
+    entries = _translated_entries(task, corpus, split)
+    pairs = dict.fromkeys(pair for entry in entries for pair in entry.entity_pairs)
+    return [_translation(task, (plain_entity(one), plain_entity(other))) for one, other in pairs]
+
+
+def _parallel_text(task: Task, corpus: Corpus, split: str) -> Sequence[Example]:
+    return _OnDemand(corpus.parallel.get(split, ()), lambda pair: _translation(task, pair))
+
+
+def _plain_text(task: Task, corpus: Corpus, split: str) -> Sequence[Example]:
+    paragraphs = corpus.text.get(task.lang, {}).get(split, ())
+    return _OnDemand(paragraphs, lambda paragraph: Example("", (paragraph,)))
+
+
+# The part of a corpus that a builder reads, where it is not the entries.
+KINDS: dict[str, Kind] = {"parallel-text": "parallel", "plain-text": "text"}
+BUILDERS: dict[str, Callable[[Task, Corpus, str], Sequence[Example]]] = {
+    "triples-to-text": _triples_to_text,
+    "text-to-triples": _text_to_triples,
+    "sentence-pairs": _sentence_pairs,
+    "entity-pairs": _entity_pairs,
+    "parallel-text": _parallel_text,
+    "plain-text": _plain_text,
+}

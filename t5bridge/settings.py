@@ -1,0 +1,185 @@
+"""Every setting of a run, and how recipes, flags and overrides combine."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import (
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+    model_validator,
+)
+
+from t5bridge.corpora.corpus import WIKIPEDIA_ARTICLES
+from t5bridge.corpora.sources import corpus_names
+from t5bridge.errors import InputError
+from t5bridge.files import StrPath, bundled
+from t5bridge.inference.decoding import Decoding
+from t5bridge.registry.splits import UnseenDev
+from t5bridge.registry.task import Direction, Mixing
+from t5bridge.schema import Strict, parse_yaml, read_yaml, suggestion
+
+
+class Budget(Strict):
+    examples: PositiveInt | None = None
+    epochs: PositiveFloat | None = None
+    minutes: PositiveFloat | None = None
+    steps: PositiveInt | None = None
+
+    @model_validator(mode="after")
+    def _one_unit(self) -> Self:
+        if len(self.model_dump(exclude_none=True)) > 1:
+            raise ValueError("give one of examples, epochs, minutes and steps")
+        return self
+
+
+class Vocabulary(Strict):
+    new_pieces: PositiveInt = 3000  # for alphabets that the base cannot spell
+    limit: int = Field(64_000, ge=500)  # a larger base is trimmed to the languages in use
+
+
+class Scratch(Strict):
+    """A fresh vocabulary and a T5 1.1 with random weights, in place of a base."""
+
+    pieces: PositiveInt = 32_000
+    width: PositiveInt = 512
+    feed_forward: PositiveInt = 1024
+    layers: PositiveInt = 8
+    heads: PositiveInt = 8
+
+
+class Learning(Strict):
+    rate: PositiveFloat = 4e-3  # relative to each tensor's root mean square
+    new_row_boost: PositiveFloat = 5.0
+    warmup_steps: PositiveInt = 10
+    batch_tokens: PositiveInt = 640  # target tokens in a step, over all processes
+    max_tokens: PositiveInt = 512  # an example with a longer source or target is left out
+    dropout: float = Field(0.0, ge=0, lt=1)
+    # Shortcuts that change the mathematics.
+    share_sources: bool = True  # a source's targets go into one step, and it is encoded once
+    sample_softmax: bool = True
+    freeze_old_rows: bool = True
+
+
+class DevChecks(Strict):
+    entries: PositiveInt = 300  # for each task
+    every: PositiveInt | None = None  # examples; by default an epoch, within 2,000 to 20,000
+    at_start: bool = False
+
+
+class Hardware(Strict):
+    """What may change when a run is resumed."""
+
+    device: Literal["auto", "cpu"] = "auto"
+    precision: Literal["auto", "bf16", "fp32"] = "auto"
+    threads: PositiveInt | None = None
+    accumulation: PositiveInt = 1  # passes that each process splits its part of a step into
+    gradient_checkpointing: bool = False
+    fsdp: bool = False
+    checkpoint_minutes: float = Field(2.0, ge=0)
+    trackers: tuple[str, ...] = ("tensorboard",)
+
+
+class Settings(Strict):
+    mixture: str
+    direction: Direction = "generate"
+    lang: str | None = None
+    data: tuple[str, ...] = ()
+    wikipedia_articles: PositiveInt = WIKIPEDIA_ARTICLES
+    task_files: tuple[str, ...] = ()
+    base: str = "google-t5/t5-small"
+    scratch: Scratch | None = None
+    seed: NonNegativeInt = 0
+    budget: Budget = Budget()
+    mixing: Mixing = Mixing()
+    unseen_dev: UnseenDev = UnseenDev()
+    vocabulary: Vocabulary = Vocabulary()
+    learning: Learning = Learning()
+    dev: DevChecks = DevChecks()
+    decoding: Decoding = Decoding()
+    hardware: Hardware = Hardware()
+
+    @field_validator("data", "task_files", mode="before")
+    @classmethod
+    def _one_or_many(cls, value: Any) -> Any:
+        return [value] if isinstance(value, str) else value
+
+    @field_validator("data")
+    @classmethod
+    def _from_any_folder(cls, sources: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(s if s in corpus_names() else _absolute(s) for s in sources)
+
+    @field_validator("base")
+    @classmethod
+    def _base_from_any_folder(cls, base: str) -> str:
+        return _absolute(base)
+
+    def changes_from(self, earlier: "Settings") -> list[str]:
+        """The differences that would make a resumed run another run."""
+        # Data and task files may move: their content is compared instead.
+        free = {"budget", "hardware", "data", "task_files"}
+        old, new = (dict(_flatten(s.model_dump(exclude=free))) for s in (earlier, self))
+        return [
+            f"{key} was {old.get(key)}, is now {new.get(key)}"
+            for key in old | new
+            if old.get(key) != new.get(key)
+        ]
+
+
+def resolve_settings(config: StrPath | None, *layers: Mapping[str, Any]) -> Settings:
+    """A recipe under layers of dotted keys. Later layers win."""
+    tree: dict[str, Any] = {}
+    for layer in (read_yaml(_recipe_path(config)) if config else {}, *layers):
+        pairs = list(_flatten(layer))
+        if any(key.startswith("budget.") for key, _ in pairs):
+            tree.pop("budget", None)  # a budget in another unit replaces the earlier one
+        for key, value in pairs:
+            _assign(tree, key.split("."), value)
+    if "mixture" not in tree:
+        raise InputError("choose a mixture with --mixture; `t5bridge tasks` lists them")
+    return Settings.checked(tree, f"settings (with {config})" if config else "settings")
+
+
+def parse_overrides(assignments: Iterable[str]) -> dict[str, Any]:
+    """`KEY=VALUE` strings, with the values read as YAML."""
+    overrides = {}
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise InputError(f"--set takes KEY=VALUE, not {assignment}")
+        overrides[key.strip()] = parse_yaml(value, f"--set {key}")
+    return overrides
+
+
+def _absolute(name: str) -> str:
+    path = Path(name).expanduser()
+    return str(path.absolute()) if name and path.exists() else name
+
+
+def _recipe_path(config: StrPath) -> Path:
+    recipes = {path.stem: path for path in sorted(bundled("configs").glob("*.yaml"))}
+    if Path(config).is_file():
+        return Path(config)
+    name = str(config).removeprefix("configs/").removesuffix(".yaml")
+    if name not in recipes:
+        raise InputError(f"{config} is no file and no bundled recipe; {suggestion(name, recipes)}")
+    return recipes[name]
+
+
+def _flatten(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in tree.items():
+        if isinstance(value, Mapping) and value:
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
+
+
+def _assign(tree: dict[str, Any], path: list[str], value: Any) -> None:
+    for key in path[:-1]:
+        if not isinstance(tree.get(key), dict):
+            tree[key] = {}
+        tree = tree[key]
+    tree[path[-1]] = value

@@ -1,0 +1,91 @@
+"""`finetune` and `pretrain`: from a few arguments to a trained run."""
+
+import logging
+import re
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Any, TypedDict, Unpack
+
+from t5bridge.errors import InputError
+from t5bridge.files import StrPath, path_list
+from t5bridge.registry.curriculum import Curriculum
+from t5bridge.registry.task import Direction
+from t5bridge.settings import Settings, resolve_settings
+
+logger = logging.getLogger(__name__)
+
+
+class Options(TypedDict, total=False):
+    """What both commands take. None stands for the recipe's value, or else the default."""
+
+    data: StrPath | Sequence[StrPath] | None
+    base: StrPath | None
+    out: StrPath | None
+    config: StrPath | None
+    settings: Mapping[str, Any] | None  # dotted keys, as for --set
+    examples: int | None
+    epochs: float | None
+    minutes: float | None
+    seed: int | None
+
+
+def finetune(
+    mixture: str | None = None,
+    *,
+    direction: Direction | None = None,
+    lang: str | None = None,
+    **options: Unpack[Options],
+) -> dict[str, Any]:
+    """Train on a mixture, or resume. Returns the folder, under "run", and its best dev scores."""
+    chosen = {"mixture": mixture, "direction": direction, "lang": lang}
+    return train(settings_from(chosen, options), options.get("out"))
+
+
+def pretrain(
+    *, wmt: bool = False, wiki: bool = False, **options: Unpack[Options]
+) -> dict[str, Any]:
+    """Continue a model on translation, span corruption or both. Otherwise as `finetune`."""
+    mixture = "+".join(name for name, wanted in (("wmt", wmt), ("wiki", wiki)) if wanted)
+    if not mixture and not options.get("config"):
+        raise InputError("choose --wmt, --wiki or both")
+    return train(settings_from({"mixture": mixture or None}, options), options.get("out"))
+
+
+def settings_from(chosen: Mapping[str, Any], options: Options) -> Settings:
+    if unknown := options.keys() - Options.__annotations__.keys():
+        raise TypeError(f"unexpected argument {', '.join(sorted(unknown))}")
+    base = options.get("base")
+    flags = {
+        **chosen,
+        "data": path_list(options.get("data")) or None,
+        "base": str(base) if base else None,
+        "seed": options.get("seed"),
+        **{f"budget.{unit}": options.get(unit) for unit in ("examples", "epochs", "minutes")},
+    }
+    given = {key: value for key, value in flags.items() if value is not None}
+    return resolve_settings(options.get("config"), options.get("settings") or {}, given)
+
+
+def train(settings: Settings, out: StrPath | None = None) -> dict[str, Any]:
+    curriculum = Curriculum.of(settings)
+    # Imported after the data is read, so that a mistake in it does not wait for torch.
+    from t5bridge.evaluation.dev_check import DevCheck
+    from t5bridge.evaluation.evaluate import summary
+    from t5bridge.processes import on_main_process
+    from t5bridge.training.hardware import Machine
+    from t5bridge.training.loop import Trainer
+    from t5bridge.training.opening import open_for_training
+
+    machine = Machine(settings.hardware)
+    path = Path(out) if out else on_main_process(lambda: _new_folder(settings.mixture))
+    with open_for_training(path, settings, curriculum) as run:
+        logger.info("Run folder: %s", path)
+        judge = DevCheck(run, curriculum.corpus, settings.dev.entries, machine.threads)
+        Trainer(run, settings, curriculum.ingredients, machine, judge).train()
+    return {"run": str(path), **summary(run, "dev", run.read("best")["scores"])}
+
+
+def _new_folder(mixture: str) -> Path:
+    name = re.sub(r"\W+", "-", mixture)
+    return Path("runs") / f"{name}-{datetime.now():%Y%m%d-%H%M%S}"

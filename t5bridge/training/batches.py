@@ -1,0 +1,99 @@
+"""What each step trains on: a function of the seed and the step, whatever the hardware."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from t5bridge.errors import InputError
+from t5bridge.models.packing import Tokens
+from t5bridge.registry.examples import Example, spell
+from t5bridge.registry.sampling import Ingredient, Sampler
+from t5bridge.registry.task import Task
+from t5bridge.settings import Learning
+from t5bridge.training.objectives import OBJECTIVES
+from t5bridge.training.state import State
+
+logger = logging.getLogger(__name__)
+
+
+class Lesson(NamedTuple):
+    task: str
+    tokens: Tokens
+
+
+def tokenise(task: Task, example: Example, tokenizer: Tokenizer) -> Tokens:
+    source = tokenizer.encode(task.prompt(spell(example.source))).ids
+    return Tokens(source, [tokenizer.encode(spell(target)).ids for target in example.targets])
+
+
+def share_out(lessons: Sequence[Lesson], parts: int) -> list[list[Lesson]]:
+    """Split a step into parts of about equal work. Some are empty if there are few lessons."""
+    shares: list[list[Lesson]] = [[] for _ in range(parts)]
+    loads = [0] * parts
+    for lesson in sorted(lessons, key=lambda lesson: -token_count(lesson)):
+        lightest = loads.index(min(loads))
+        shares[lightest].append(lesson)
+        loads[lightest] += token_count(lesson)
+    return shares
+
+
+def token_count(lesson: Lesson) -> int:
+    return len(lesson.tokens.source) + lesson.tokens.target_count
+
+
+class Batches:
+    """Draws steps from a mixture, and keeps count in `state`."""
+
+    def __init__(
+        self,
+        ingredients: Sequence[Ingredient],
+        tokenizer: Tokenizer,
+        learning: Learning,
+        seed: int,
+        state: State,
+    ) -> None:
+        self._sampler = Sampler(ingredients, seed, state.cursors)
+        self._sizes = {ingredient.task.name: ingredient.size for ingredient in ingredients}
+        self._tokenizer, self._learning, self._state = tokenizer, learning, state
+
+    def next(self, random: np.random.Generator, stop_at: int | None) -> list[Lesson]:
+        """A step's lessons; fewer if the run's count of examples reaches `stop_at`."""
+        state, learning = self._state, self._learning
+        drawn: dict[Task, list[Tokens]] = defaultdict(list)
+        room = learning.batch_tokens
+        while room > 0 and state.examples != stop_at:
+            task, example = self._sampler.draw()
+            source, targets = self._within_limit(task, tokenise(task, example, self._tokenizer))
+            if targets := targets[: stop_at - state.examples if stop_at else None]:
+                drawn[task].append(Tokens(source, targets))
+                room -= drawn[task][-1].target_count
+                state.examples += len(targets)
+        return [
+            Lesson(task.name, tokens)
+            for task, examples in drawn.items()
+            for tokens in OBJECTIVES[task.objective](
+                examples, self._tokenizer, learning.max_tokens, random
+            )
+        ]
+
+    def _within_limit(self, task: Task, tokens: Tokens) -> Tokens:
+        if task.objective == "span-corruption":  # cuts its own windows
+            return tokens
+        limit, too_long = self._learning.max_tokens, self._state.too_long
+        fitting = [t for t in tokens.targets if max(len(t), len(tokens.source)) <= limit]
+        if left_out := len(tokens.targets) - len(fitting):
+            too_long[task.name] = too_long.get(task.name, 0) + left_out
+            if (
+                too_long[task.name]
+                == self._state.cursors[task.name].targets
+                >= self._sizes[task.name]
+            ):
+                raise InputError(
+                    f"every example of {task.name} is longer than {limit} tokens; "
+                    "split them, or raise learning.max_tokens"
+                )
+        return Tokens(tokens.source, fitting)

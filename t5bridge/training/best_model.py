@@ -1,0 +1,50 @@
+"""Dev checks, and keeping the weights that did best in them."""
+
+import shutil
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from torch import Tensor
+
+from t5bridge.files import atomic
+from t5bridge.models.run_folder import RunFolder
+from t5bridge.models.saving import WEIGHTS, save_tensors
+from t5bridge.processes import on_main_process
+from t5bridge.training.state import State
+
+
+class Verdict(NamedTuple):
+    merit: float | None  # higher is better; None without dev data
+    scores: dict[str, Any]  # by task
+
+
+Judge = Callable[[Path], Verdict]
+
+
+def keep_if_best(
+    run: RunFolder, weights: Mapping[str, Tensor], state: State, judge: Judge
+) -> Verdict:
+    """Judge the weights as users will load them, and make them the run's model if they win."""
+    candidate = run.cache / "candidate"
+
+    def write_candidate() -> None:
+        shutil.rmtree(candidate, ignore_errors=True)
+        with atomic(candidate) as draft:
+            shutil.copytree(run.start, draft, ignore=shutil.ignore_patterns(WEIGHTS))
+            save_tensors(weights, draft / WEIGHTS)
+
+    def settle() -> None:
+        best = run.read("best")["merit"] if run.has("best") and run.model.is_dir() else None
+        if best is None or (verdict.merit is not None and verdict.merit >= best):
+            if run.model.is_dir():
+                (candidate / WEIGHTS).replace(run.model / WEIGHTS)
+            else:
+                candidate.replace(run.model)
+            run.write("best", {"step": state.step, "examples": state.examples, **verdict._asdict()})
+        shutil.rmtree(candidate, ignore_errors=True)
+
+    on_main_process(write_candidate)
+    verdict = judge(candidate)
+    on_main_process(settle)
+    return verdict

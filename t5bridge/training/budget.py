@@ -1,0 +1,39 @@
+"""When a run ends, and when it is checked on dev data."""
+
+from dataclasses import dataclass
+
+from t5bridge.settings import Budget, DevChecks
+from t5bridge.training.state import State
+
+
+@dataclass(frozen=True)
+class Plan:
+    examples: int | None
+    steps: int | None
+    seconds: float | None
+    check_every: int
+
+    @classmethod
+    def of(cls, budget: Budget, dev: DevChecks, epoch: int) -> "Plan":
+        examples = max(1, round(budget.epochs * epoch)) if budget.epochs else budget.examples
+        if budget == Budget():
+            examples = max(epoch, min(6000, 10 * epoch))  # one pass teaches little from a small set
+        seconds = 60 * budget.minutes if budget.minutes else None
+        return cls(examples, budget.steps, seconds, dev.every or min(max(epoch, 2000), 20_000))
+
+    def __str__(self) -> str:
+        if self.seconds:
+            return f"{self.seconds / 60:g} minutes"
+        return f"{self.steps:,} steps" if self.steps else f"{self.examples:,} examples"
+
+    def spent(self, state: State) -> float:
+        """The share of the budget that is used."""
+        limits = (
+            (state.examples, self.examples),
+            (state.step, self.steps),
+            (state.seconds, self.seconds),
+        )
+        return next(used / limit for used, limit in limits if limit)
+
+    def check_is_due(self, state: State) -> bool:
+        return state.examples // self.check_every > (state.checked_at or 0) // self.check_every

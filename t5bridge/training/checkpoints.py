@@ -1,0 +1,70 @@
+"""All that resuming needs, in one safetensors file that is replaced in one step.
+
+Tensors are stored whole, so any number of processes can resume from it.
+"""
+
+from pathlib import Path
+
+import torch
+from safetensors import SafetensorError, safe_open
+from torch import Tensor, nn
+from torch.distributed.tensor import DTensor, distribute_tensor
+
+from t5bridge.errors import InputError, TrainingError
+from t5bridge.models.saving import save_tensors
+from t5bridge.processes import on_main_process
+from t5bridge.training.state import State
+
+_MOMENTS = ("exp_avg", "exp_avg_sq")
+
+
+def whole_weights(network: nn.Module) -> dict[str, Tensor]:
+    """Every process must call this: sharded tensors are gathered."""
+    weights = {name: _whole(weight) for name, weight in network.named_parameters()}
+    # A step's loss is finite even when that step's update is not.
+    if not all(weight.sum().isfinite() for weight in weights.values()):
+        raise not_finite("a weight")
+    return weights
+
+
+def not_finite(what: str) -> TrainingError:
+    return TrainingError(
+        f"{what} is no longer finite. The likely cause is too high a learning.rate, or a base "
+        "whose weights are damaged or overflow; the last checkpoint and the best model are intact"
+    )
+
+
+def save_checkpoint(
+    path: Path, network: nn.Module, optimiser: torch.optim.Optimizer, state: State
+) -> None:
+    tensors = whole_weights(network)
+    for group in optimiser.param_groups:
+        for key, value in optimiser.state.get(group["params"][0], {}).items():
+            tensors[f"{group['name']}/{key}"] = _whole(value)
+    on_main_process(lambda: save_tensors(tensors, path, state=state.model_dump_json()))
+
+
+def load_checkpoint(path: Path, network: nn.Module, optimiser: torch.optim.Optimizer) -> State:
+    try:
+        with safe_open(path, "pt") as file, torch.no_grad():
+            stored = set(file.keys())
+            for name, weight in network.named_parameters():
+                weight.copy_(_laid_out_like(weight, file.get_tensor(name)))
+                if f"{name}/step" in stored:
+                    optimiser.state[weight] = {
+                        key: _laid_out_like(weight, file.get_tensor(f"{name}/{key}"))
+                        for key in _MOMENTS
+                    } | {"step": file.get_tensor(f"{name}/step").to(weight.device, copy=True)}
+            return State.model_validate_json(file.metadata()["state"])
+    except SafetensorError as error:
+        raise InputError(f"{path} is damaged ({error}); delete it to train from step 0") from error
+
+
+def _whole(tensor: Tensor) -> Tensor:
+    return (tensor.full_tensor() if isinstance(tensor, DTensor) else tensor).detach().cpu()
+
+
+def _laid_out_like(weight: Tensor, whole: Tensor) -> Tensor:
+    if isinstance(weight, DTensor):
+        return distribute_tensor(whole, weight.device_mesh, weight.placements)
+    return whole.to(weight.device, copy=True)

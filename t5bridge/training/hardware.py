@@ -1,0 +1,91 @@
+"""Choosing the device and precision, and spreading a network over processes."""
+
+import os
+import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+from accelerate import Accelerator, DistributedType
+from accelerate.state import AcceleratorState
+from torch import nn
+from torch.distributed.device_mesh import init_device_mesh
+
+from t5bridge.models.packed_t5 import Block
+from t5bridge.processes import is_alone
+from t5bridge.settings import Hardware
+
+
+def has_fast_bf16(on_gpu: bool) -> bool:
+    """Emulated bf16 is slower than fp32. fp16 is never an option: T5 overflows in it."""
+    if on_gpu:
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    features = torch.cpu.get_capabilities()
+    return any(features.get(name) for name in ("avx512_bf16", "amx_bf16"))
+
+
+class Machine:
+    """The processes of one training command, through accelerate."""
+
+    def __init__(self, hardware: Hardware) -> None:
+        # oneDNN keeps a compiled kernel for each shape, and packed batches never repeat theirs.
+        for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+            os.environ.setdefault(name, "64")
+        on_gpu = hardware.device == "auto" and torch.cuda.is_available()
+        auto = hardware.precision == "auto"
+        self.precision = (
+            ("bf16" if has_fast_bf16(on_gpu) else "fp32") if auto else hardware.precision
+        )
+        if is_alone():
+            # accelerate keeps the first device it was given; a program may train more than once.
+            AcceleratorState._reset_state(reset_partial_state=True)
+        self.accelerator = Accelerator(cpu=not on_gpu)
+        if hardware.threads:
+            torch.set_num_threads(hardware.threads)
+        self.threads = torch.get_num_threads()
+        self.device: torch.device = self.accelerator.device
+        self.count: int = self.accelerator.num_processes
+        self.index: int = self.accelerator.process_index
+        asked_by_launcher = self.accelerator.distributed_type == DistributedType.FSDP
+        self._sharded = self.count > 1 and (hardware.fsdp or asked_by_launcher)
+
+    def __str__(self) -> str:
+        on_gpu = self.device.type == "cuda"
+        name = torch.cuda.get_device_name(self.device) if on_gpu else _processor()
+        sharing = f", {self.count} processes ({'FSDP' if self._sharded else 'DDP'})"
+        return (
+            f"{name}, {self.precision}, {self.threads} thread(s){sharing if self.count > 1 else ''}"
+        )
+
+    def spread(self, network: nn.Module) -> nn.Module:
+        """Replicate the network on each process or, with FSDP, shard its blocks among them."""
+        if not self._sharded:
+            return self.accelerator.prepare_model(network)
+        from torch.distributed.fsdp import fully_shard
+
+        # Not accelerate's FSDP plugin, which needs GPUs; this runs, and is tested, on CPUs too.
+        mesh = init_device_mesh(self.device.type, (self.count,))
+        for module in [*(m for m in network.modules() if isinstance(m, Block)), network]:
+            fully_shard(module, mesh=mesh)
+        return network
+
+    def autocast(self) -> torch.autocast:
+        return torch.autocast(self.device.type, torch.bfloat16, enabled=self.precision == "bf16")
+
+    @contextmanager
+    def accumulating(self, network: nn.Module, is_last: bool) -> Iterator[None]:
+        """Exchange gradients only after a step's last pass."""
+        if is_last or self._sharded:
+            yield
+        else:
+            with self.accelerator.no_sync(network):
+                yield
+
+    def total(self, *values: float) -> list[float]:
+        """Each value summed over all processes."""
+        local = torch.tensor(values, dtype=torch.float64, device=self.device)
+        return self.accelerator.reduce(local, "sum").tolist()
+
+
+def _processor() -> str:
+    return torch.cpu.get_capabilities().get("cpu_name") or platform.machine()

@@ -1,0 +1,162 @@
+"""The training loop: every mixture and every objective goes through it."""
+
+import logging
+import math
+import time
+from collections.abc import Sequence
+from contextlib import closing
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from t5bridge.models.run_folder import RunFolder
+from t5bridge.processes import on_main_process
+from t5bridge.progress import progress_bar
+from t5bridge.registry.examples import spread
+from t5bridge.registry.sampling import Ingredient
+from t5bridge.settings import Settings
+from t5bridge.training.batches import Batches, token_count, tokenise
+from t5bridge.training.best_model import Judge, Verdict, keep_if_best
+from t5bridge.training.budget import Plan
+from t5bridge.training.checkpoints import (
+    load_checkpoint,
+    not_finite,
+    save_checkpoint,
+    whole_weights,
+)
+from t5bridge.training.hardware import Machine
+from t5bridge.training.history import History
+from t5bridge.training.interruption import stop_requests
+from t5bridge.training.learner import Learner
+from t5bridge.training.optimiser import schedule
+from t5bridge.training.state import State
+
+logger = logging.getLogger(__name__)
+
+_TYPICAL_EXAMPLES = 4000
+
+
+class Trainer:
+    """Trains from the run's starting model, or goes on from its checkpoint."""
+
+    def __init__(
+        self,
+        run: RunFolder,
+        settings: Settings,
+        ingredients: Sequence[Ingredient],
+        machine: Machine,
+        judge: Judge,
+    ) -> None:
+        self.run, self.settings, self.machine, self.judge = run, settings, machine, judge
+        self.plan = Plan.of(settings.budget, settings.dev, sum(part.size for part in ingredients))
+        tokenizer = Tokenizer.from_file(str(run.start / "tokenizer.json"))
+        typical = (
+            tokenise(part.task, example, tokenizer)
+            for part in ingredients
+            for example in spread(part.examples, math.ceil(_TYPICAL_EXAMPLES * part.share))
+        )
+        self.learner = Learner(run.start, tokenizer, typical, settings, machine)
+        self.state = State()
+        if run.checkpoint.exists():
+            self.state = load_checkpoint(
+                run.checkpoint, self.learner.network, self.learner.optimiser
+            )
+            logger.info(
+                "Resuming after step %d (%d examples).", self.state.step, self.state.examples
+            )
+        self.batches = Batches(ingredients, tokenizer, settings.learning, settings.seed, self.state)
+        self.history = History(
+            run.log, machine.accelerator, settings.hardware.trackers, self.state.step
+        )
+        self._saved_at = self.state.seconds
+        self._clocks = time.perf_counter(), time.process_time()
+
+    def train(self) -> None:
+        state, plan = self.state, self.plan
+        logger.info("Training to %s on %s.", plan, self.machine)
+        bar = progress_bar(shown=self.machine.index == 0)
+        with closing(self.history), stop_requests() as stop, bar:
+            row = bar.add_task("Training", total=1.0, completed=plan.spent(state))
+            if self.settings.dev.at_start and state.checked_at is None:
+                self._check()
+            while plan.spent(state) < 1:
+                loss = self._step()
+                bar.update(
+                    row, completed=plan.spent(state), description=f"Training, loss {loss:.2f}"
+                )
+                if self._keep_time(stop.is_set()):
+                    self._stop_early()
+                if plan.check_is_due(state):
+                    self._check()
+                elif (
+                    state.seconds - self._saved_at >= 60 * self.settings.hardware.checkpoint_minutes
+                ):
+                    self._save()
+                    logger.info(
+                        "%.0f%%: step %d, loss %.3f.", 100 * plan.spent(state), state.step, loss
+                    )
+            if state.checked_at != state.examples:
+                self._check()
+        self._report_too_long()
+
+    def _step(self) -> float:
+        state = self.state
+        random = np.random.default_rng([self.settings.seed, state.step])
+        pace = schedule(state.step, self.plan.spent(state), self.settings.learning)
+        lessons = self.batches.next(random, stop_at=self.plan.examples)
+        losses = self.learner.learn(lessons, pace, random)
+        state.step += 1
+        state.tokens += sum(map(token_count, lessons))
+        loss = sum(losses.values()) / len(losses)
+        if not math.isfinite(loss):
+            raise not_finite(f"at step {state.step} the loss")
+        self.history.record(state, rate=pace * self.settings.learning.rate, loss=losses)
+        return loss
+
+    def _keep_time(self, wants_to_stop: bool) -> bool:
+        """Agree on the time, and on whether to stop, so that all processes act alike."""
+        wall, cpu = self._clocks
+        self._clocks = time.perf_counter(), time.process_time()
+        seconds, cpu_seconds, stops = self.machine.total(
+            self._clocks[0] - wall, self._clocks[1] - cpu, wants_to_stop
+        )
+        self.state.seconds += seconds / self.machine.count
+        self.state.cpu_seconds += cpu_seconds
+        return stops > 0
+
+    def _check(self) -> None:
+        verdict = self._offer(self.judge)
+        self.history.record(self.state, dev=verdict.scores)
+        self.state.checked_at = self.state.examples
+        if verdict.merit is not None:
+            logger.info("Dev score after %d examples: %.2f.", self.state.examples, verdict.merit)
+        self._save()
+
+    def _offer(self, judge: Judge) -> Verdict:
+        network = self.learner.network
+        return keep_if_best(
+            self.run, network.as_transformers(whole_weights(network)), self.state, judge
+        )
+
+    def _save(self) -> None:
+        save_checkpoint(
+            self.run.checkpoint, self.learner.network, self.learner.optimiser, self.state
+        )
+        summary = self.state.model_dump(exclude={"cursors"}) | {"hardware": str(self.machine)}
+        on_main_process(lambda: self.run.write("progress", summary))
+        self._saved_at = self.state.seconds
+
+    def _stop_early(self) -> None:
+        self._save()
+        if self.state.checked_at is None:  # an unjudged model is better than none
+            self._offer(lambda _: Verdict(None, {}))
+        self._report_too_long()
+        logger.info("Stopped after step %d. Repeat the command to go on.", self.state.step)
+        raise KeyboardInterrupt
+
+    def _report_too_long(self) -> None:
+        for task, count in self.state.too_long.items():
+            logger.warning(
+                "%s: left out %d examples longer than learning.max_tokens (%d).",
+                *(task, count, self.settings.learning.max_tokens),
+            )

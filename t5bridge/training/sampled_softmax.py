@@ -1,0 +1,42 @@
+"""Which pieces a step's softmax covers.
+
+Leaving rare pieces out for good would never push them down, and they would surface when the model
+decodes over its whole vocabulary. So each step takes a fresh sample of them, weighted to stand for
+them all.
+"""
+
+import math
+from collections.abc import Iterable
+from itertools import chain
+
+import numpy as np
+import torch
+
+from t5bridge.models.packed_t5 import Shortlist
+from t5bridge.models.packing import Tokens
+
+_COMMON = 2048
+_SAMPLED = 1024
+
+
+class SoftmaxSampler:
+    def __init__(self, typical: Iterable[Tokens], vocabulary_size: int) -> None:
+        written = chain.from_iterable(target for tokens in typical for target in tokens.targets)
+        counts = np.bincount(np.fromiter(written, np.int64), minlength=vocabulary_size)
+        self._is_common = np.zeros(vocabulary_size, bool)
+        self._is_common[np.argsort(-counts, kind="stable")[:_COMMON]] = True
+
+    def sample(
+        self, step: Iterable[Tokens], random: np.random.Generator, device: torch.device
+    ) -> Shortlist:
+        certain = self._is_common.copy()
+        for source, targets in step:
+            certain[list(chain(source, *targets))] = True  # source pieces are likely rivals
+        rest = np.flatnonzero(~certain)
+        sampled = random.choice(rest, min(len(rest), _SAMPLED), replace=False)
+        ids = np.union1d(np.flatnonzero(certain), sampled)
+        log_weights = np.where(certain[ids], 0, math.log(max(1, len(rest) / _SAMPLED)))
+        return Shortlist(
+            torch.tensor(ids, device=device),
+            torch.tensor(log_weights, dtype=torch.float32, device=device),
+        )

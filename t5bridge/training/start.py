@@ -1,0 +1,40 @@
+"""Fitting a starting model to a mixture's text."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from t5bridge.models.base import fit_base, fresh_model
+from t5bridge.models.saving import save_model
+from t5bridge.registry.examples import Example, spell, spread
+from t5bridge.registry.sampling import Ingredient
+from t5bridge.settings import Settings
+
+_SURVEYED = 20_000  # examples of each task, so that memory does not grow with the corpus
+
+
+def write_start(folder: Path, settings: Settings, ingredients: Sequence[Ingredient]) -> None:
+    words: Counter[str] = Counter()
+    examples = []
+    for part in ingredients:
+        words.update(part.task.prefix.split())
+        examples += spread(part.examples, _SURVEYED)
+    for text in dict.fromkeys(spell(side) for e in examples for side in (e.source, *e.targets)):
+        words.update(text.split())
+    if settings.scratch:
+        model, tokenizer = fresh_model(words, settings.scratch, settings.seed)
+    else:
+        model, tokenizer = fit_base(
+            settings.base, words, _translations(examples), settings.vocabulary
+        )
+    save_model(model, tokenizer, settings.decoding, folder)
+
+
+def _translations(examples: Sequence[Example]) -> list[tuple[str, str]]:
+    """Pairs that say the same thing: an entry's own translations, or else source and target."""
+    pairs: dict[frozenset[str], tuple[str, str]] = {}
+    for source, targets, entry in examples:
+        own = entry.sentence_pairs if entry else ()
+        for pair in own or [(spell(source), spell(target)) for target in targets]:
+            pairs[frozenset(pair)] = pair
+    return sorted(pairs.values(), key=lambda pair: len(pair[0]))  # short pairs align best
