@@ -1,3 +1,43 @@
-"""One T5 model between knowledge graphs and language."""
+"""One T5 model between knowledge graphs and language.
+
+Each function is imported when it is first used, so that importing the package costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from t5bridge.errors import InputError, TrainingError
+from t5bridge.triples.triple import Triple
 
 __version__ = "0.1.0"
+__all__ = [
+    "Bridge",
+    "InputError",
+    "TrainingError",
+    "Triple",
+    "evaluate",
+    "export",
+    "finetune",
+    "load",
+    "pretrain",
+]
+
+if TYPE_CHECKING:
+    from t5bridge.evaluation.evaluate import evaluate
+    from t5bridge.evaluation.export import export
+    from t5bridge.inference.bridge import Bridge, load
+    from t5bridge.train import finetune, pretrain
+else:
+    _HOMES = {
+        "Bridge": "inference.bridge",
+        "evaluate": "evaluation.evaluate",
+        "export": "evaluation.export",
+        "finetune": "train",
+        "load": "inference.bridge",
+        "pretrain": "train",
+    }
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,6 +1,8 @@
 """How outputs are searched for. Dev checks, prediction and export all use a run's one set."""
 
-from pydantic import PositiveInt
+from typing import Literal
+
+from pydantic import PositiveFloat, PositiveInt
 
 from t5bridge.schema import Strict
 
@@ -9,3 +11,9 @@ class Decoding(Strict):
     beams: PositiveInt = 4
     length_penalty: float = 1.0
     max_tokens: PositiveInt = 384
+    max_ratio: PositiveFloat = 3.0  # output tokens for each token of the input
+    group_size: PositiveInt = 7  # triples in one input
+    shortlist: bool | None = None  # None: wherever the run has one
+    precision: Literal["int8", "float32"] = "int8"  # mT5 and Flan-T5 overflow in float16
+    device: Literal["cpu", "cuda"] = "cpu"
+    batch_size: PositiveInt = 32

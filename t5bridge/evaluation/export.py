@@ -1,0 +1,76 @@
+"""A run's submission to the WebNLG challenge."""
+
+import json
+import logging
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from t5bridge import __version__
+from t5bridge.corpora.documents import read_documents
+from t5bridge.corpora.graphs import read_entries
+from t5bridge.errors import InputError
+from t5bridge.evaluation.submissions import write_text_submission, write_triple_submission
+from t5bridge.files import StrPath, atomic
+from t5bridge.inference.bridge import Bridge
+from t5bridge.languages import language_by_alphabet
+from t5bridge.models.run_folder import RunFolder
+from t5bridge.registry.task import Job
+from t5bridge.schema import suggestion
+
+logger = logging.getLogger(__name__)
+
+_JOBS: dict[str, Job] = {"rdf2text": "generate", "text2rdf": "parse"}
+
+
+def export(
+    run: StrPath,
+    file: StrPath,
+    *,
+    task: str,
+    lang: str,
+    out: StrPath,
+    decoding: Mapping[str, Any] | None = None,
+) -> dict[str, Any]:
+    """Answer every entry of `file`, in order, in the challenge's format.
+
+    Those formats have no place for remarks, so how the submission was made is returned, and
+    written beside it with `.about.json` added to its name.
+    """
+    if task not in _JOBS:
+        raise InputError(f"no challenge task is named {task}; {suggestion(task, _JOBS)}")
+    if Path(out).is_dir() or Path(out).resolve() == Path(file).resolve():
+        raise InputError(f"{out} is a folder or the input itself; name a new file with --out")
+    bridge = Bridge(RunFolder.open(run), decoding=decoding)
+    trained = bridge.run.task(_JOBS[task], lang)
+    is_text = task == "rdf2text"
+    sources: list[Any] = (
+        [entry.triples for entry in read_entries(file, lang)] if is_text else _texts(file, lang)
+    )
+    outputs: list[Any] = bridge.answer(trained, sources)
+    (write_text_submission if is_text else write_triple_submission)(out, outputs)
+    about = {
+        "task": task,
+        "lang": lang,
+        "entries": len(outputs),
+        "run": str(run),
+        "sample": bridge.run.manifest["sample"],
+        "decoding": bridge.decoding.model_dump(),
+        "t5bridge": __version__,
+    }
+    with atomic(f"{out}.about.json") as draft:
+        draft.write_text(json.dumps(about, indent=1) + "\n", encoding="utf-8")
+    logger.info("Wrote %d entries to %s, and read them back.", len(outputs), out)
+    if about["sample"]:
+        logger.warning("%s was trained on the bundled sample, so this is no real submission.", run)
+    return about
+
+
+def _texts(file: StrPath, lang: str) -> list[str]:
+    texts = [document.text for document in read_documents(file, lang)]
+    if not any(text.strip() for text in texts):
+        raise InputError(f"{file}: no texts")
+    found = language_by_alphabet(texts)
+    if lang in ("en", "ru") and found not in (None, lang):
+        raise InputError(f"{file}: the texts look like {found!r}, not {lang!r}; use --lang {found}")
+    return texts

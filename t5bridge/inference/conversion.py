@@ -1,0 +1,90 @@
+"""A model in CTranslate2's format, converted once and kept in its run's cache."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from t5bridge.corpora.cache import cached
+from t5bridge.errors import InputError
+from t5bridge.files import atomic, open_bytes
+from t5bridge.models.run_folder import RunFolder
+
+_PREFIX = "ctranslate2-"
+_SAMPLES, _SAMPLE_BYTES = 256, 4096
+
+
+@contextmanager
+def converted(run: RunFolder, model: Path, precision: str) -> Iterator[Path]:
+    """Yield the conversion of `model`. Load it inside the block, where nothing prunes it."""
+    with ExitStack() as held:
+        try:
+            run.cache.mkdir(exist_ok=True)
+            held.enter_context(FileLock(run.cache / ".conversion.lock"))
+            writable = True
+        except OSError:
+            writable = False
+        name = f"{_stem(run, model)}-{precision}"
+        folder, fill = run.cache / name, partial(_convert, run, model, precision)
+        if folder.is_dir():
+            yield folder
+        elif writable:
+            _prune(run, model)
+            with atomic(folder) as draft:
+                fill(draft)
+            yield folder
+        else:
+            yield cached(name, fill)
+
+
+def _stem(run: RunFolder, model: Path) -> str:
+    """A name that follows the weights wherever they move. Any training changes all layers, so
+    samples of the file tell two models apart."""
+    digest = hashlib.sha256(repr(run.has("pieces") and run.read("pieces")).encode())
+    with open_bytes(model / "model.safetensors") as weights:
+        size = weights.seek(0, os.SEEK_END)
+        for start in range(0, size, max(size // _SAMPLES, _SAMPLE_BYTES)):
+            weights.seek(start)
+            digest.update(weights.read(_SAMPLE_BYTES))
+    return f"{_PREFIX}{digest.hexdigest()[:20]}"
+
+
+def _prune(run: RunFolder, model: Path) -> None:
+    """Remove the conversions of other weights, and drafts that a killed command left."""
+    wanted = tuple(_stem(run, folder) for folder in (model, run.model) if folder.is_dir())
+    for folder in run.cache.glob(f"*{_PREFIX}*"):
+        if not folder.name.startswith(wanted):
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _convert(run: RunFolder, model: Path, precision: str, folder: Path) -> None:
+    from ctranslate2.converters import TransformersConverter
+    from safetensors import SafetensorError
+    from tokenizers import Tokenizer
+
+    from t5bridge.inference.shortlist import vocabulary_map
+    from t5bridge.models.base import load_model
+
+    class Converter(TransformersConverter):
+        def load_model(self, *_: Any, **__: Any) -> Any:
+            return load_model(model)
+
+    before = _stem(run, model)
+    try:
+        Converter(str(model)).convert(str(folder), quantization=precision, force=True)
+    except SafetensorError as error:
+        raise InputError(f"{model}: the weights cannot be read ({error})") from error
+    if _stem(run, model) != before:
+        raise OSError(f"training replaced {model} while it was read; repeat the command")
+    if run.has("pieces"):
+        targets = dict.fromkeys((task.prefix for task in run.tasks), "")
+        for task in run.tasks:
+            targets[task.prefix] += " " + run.read("pieces")["targets"].get(task.name, "")
+        rules = vocabulary_map(Tokenizer.from_file(str(model / "tokenizer.json")), targets)
+        (folder / "vmap.txt").write_text(rules, encoding="utf-8", newline="\n")

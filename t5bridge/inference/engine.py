@@ -1,0 +1,22 @@
+"""What the rest of inference asks of a model, whichever library runs it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from t5bridge.registry.task import Task
+
+
+class Candidate(NamedTuple):
+    text: str  # as the model spells it, with marks and escapes
+    log_probability: float
+    finished: bool = True  # False if the length limit stopped it
+
+
+class Engine(Protocol):
+    """Sources and outputs are linearised or escaped text, without the task's prefix."""
+
+    def search(self, task: Task, sources: Sequence[str]) -> list[list[Candidate]]:
+        """At least one candidate for each source, the best first."""
+
+    def fits(self, task: Task, source: str) -> bool:
+        """Whether the model can read all of `source`."""

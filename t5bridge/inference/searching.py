@@ -1,0 +1,76 @@
+"""Candidates from an engine, free of sentinels, loops and misspelt names."""
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from enum import Enum
+
+from t5bridge.inference.engine import Candidate, Engine
+from t5bridge.inference.spelling import Spelling
+from t5bridge.registry.task import Task
+from t5bridge.triples.markup import SENTINEL
+
+logger = logging.getLogger(__name__)
+
+# Three times in a row the same letters or words, as no number or Roman numeral has them.
+_LOOP = re.compile(r"(?=[\s,.]*[^\W\d])(\D.{1,120}?)\1{2,}")
+
+
+class Fault(Enum):
+    CUT = "outputs stopped at the length limit (raise max_ratio or max_tokens, or train longer)"
+    SENTINEL = "outputs from which sentinels such as <extra_id_0> were removed (train longer)"
+    LOOP = "outputs from which a loop was removed"
+    MALFORMED = "malformed triples left out"
+    UNSUPPORTED = "triples left out because their text does not support them"
+    OUTSIDE_SCHEMA = "triples left out because they are outside the given relations or entities"
+    UNSURE = "triples left out because their confidence is too low"
+
+
+class Searcher:
+    """Searches with an engine, and counts whatever had to be mended or left out."""
+
+    def __init__(self, engine: Engine, familiar: Collection[str] | None) -> None:
+        """`familiar` holds the characters of the training data, if they are known."""
+        self.engine, self._familiar = engine, familiar
+        self.faults: Counter[Fault] = Counter()
+
+    def fits(self, task: Task, source: str) -> bool:
+        return self.engine.fits(task, self._spelling(source).simplified)
+
+    def search(self, task: Task, sources: Sequence[str]) -> list[list[Candidate]]:
+        """Each source's sound candidates, best first, or else its best one after mending."""
+        spellings = {source: self._spelling(source) for source in sources}
+        simplified = [spelling.simplified for spelling in spellings.values()]
+        found = dict(zip(spellings, self.engine.search(task, simplified), strict=True))
+        return [self._sound(found[source], spellings[source]) for source in sources]
+
+    def report(self) -> None:
+        for fault, count in (+self.faults).items():
+            logger.warning("%s: %d", fault.value, count)
+        self.faults.clear()
+
+    def _spelling(self, source: str) -> Spelling:
+        return Spelling(source, source if self._familiar is None else self._familiar)
+
+    def _sound(self, candidates: list[Candidate], spelling: Spelling) -> list[Candidate]:
+        mended = [_mended(candidate, spelling.simplified) for candidate in candidates]
+        sound = [candidate for candidate, faults in mended if not faults]
+        if not sound:
+            best, faults = min(mended, key=lambda pair: len(pair[1]))
+            sound = [best]
+            self.faults.update(faults)
+        return [each._replace(text=spelling.restore(each.text)) for each in sound]
+
+
+def _mended(candidate: Candidate, source: str) -> tuple[Candidate, list[Fault]]:
+    bare = SENTINEL.sub(" ", candidate.text)
+    text = _LOOP.sub(lambda loop: loop[0] if (loop[1] * 2).strip() in source else loop[1], bare)
+    found = {
+        Fault.CUT: not candidate.finished,
+        Fault.SENTINEL: bare != candidate.text,
+        Fault.LOOP: text != bare,
+    }
+    return candidate._replace(text=" ".join(text.split())), [
+        fault for fault in found if found[fault]
+    ]
