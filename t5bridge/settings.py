@@ -38,7 +38,7 @@ class Budget(Strict):
 
 class Vocabulary(Strict):
     new_pieces: PositiveInt = 3000  # for alphabets that the base cannot spell
-    limit: int = Field(64_000, ge=500)  # a larger base is trimmed to the languages in use
+    limit: int = Field(default=64_000, ge=500)  # a larger base is trimmed to the languages in use
 
 
 class Scratch(Strict):
@@ -57,7 +57,7 @@ class Learning(Strict):
     warmup_steps: PositiveInt = 10
     batch_tokens: PositiveInt = 640  # target tokens in a step, over all processes
     max_tokens: PositiveInt = 512  # an example with a longer source or target is left out
-    dropout: float = Field(0.0, ge=0, lt=1)
+    dropout: float = Field(default=0.0, ge=0, lt=1)
     # Shortcuts that change the mathematics.
     share_sources: bool = True  # a source's targets go into one step, and it is encoded once
     sample_softmax: bool = True
@@ -79,7 +79,7 @@ class Hardware(Strict):
     accumulation: PositiveInt = 1  # passes that each process splits its part of a step into
     gradient_checkpointing: bool = False
     fsdp: bool = False
-    checkpoint_minutes: float = Field(2.0, ge=0)
+    checkpoint_minutes: float = Field(default=2.0, ge=0)
     trackers: tuple[str, ...] = ("tensorboard",)
 
 

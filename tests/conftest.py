@@ -1,3 +1,5 @@
+import json
+import string
 from pathlib import Path
 from typing import NamedTuple
 
@@ -5,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from t5bridge.cli import main
+from t5bridge.train import finetune
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100)
 settings.load_profile("seeded")
@@ -27,6 +30,75 @@ def cli(capsys):
         return Outcome(exit_.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("T5BRIDGE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def tiny_settings():
+    """A model small enough to train in a second, with no download."""
+    return {
+        "scratch": {"pieces": 500, "width": 32, "feed_forward": 64, "layers": 2, "heads": 2},
+        "learning.batch_tokens": 128,
+        "learning.rate": 0.02,
+        "dev.entries": 5,
+        "decoding.beams": 2,
+        "decoding.max_tokens": 40,
+        "hardware.precision": "fp32",
+        "hardware.threads": 1,
+    }
+
+
+@pytest.fixture(scope="session")
+def tiny_flags(tiny_settings):
+    return [f"--set={key}={json.dumps(value)}" for key, value in tiny_settings.items()]
+
+
+@pytest.fixture(scope="session")
+def tiny_run(tmp_path_factory, tiny_settings):
+    """A run that has every WebNLG task. Copy it before changing it."""
+    out = tmp_path_factory.mktemp("tiny") / "run"
+    finetune("bilingual+wpc", direction="both", examples=1500, settings=tiny_settings, out=out)
+    return out
+
+
+@pytest.fixture(scope="session")
+def tiny_bases(tmp_path_factory):
+    """Folders like the published ones: English pieces only, no bytes, and spare rows."""
+    import torch
+    import transformers
+
+    words = "the of is in city river country capital subject relation object located".split()
+    letters = string.ascii_letters + string.digits + ".,:-'()"
+    pieces = [(name, 0.0) for name in ("<pad>", "</s>", "<unk>")] + [("▁", -2.0), ("о", -12.0)]
+    pieces += [(f"▁{word}", -5.0) for word in words] + [(letter, -9.0) for letter in letters]
+    pieces += [(f"▁{letter}", -8.0) for letter in string.ascii_letters]
+    pieces += [(f"<extra_id_{number}>", 0.0) for number in reversed(range(100))]
+    shape = {"vocab_size": len(pieces) + 7, "d_model": 32, "d_kv": 8, "d_ff": 48, "num_heads": 2}
+    shape |= {"num_layers": 2, "decoder_start_token_id": 0}
+    configs = {
+        "t5": transformers.T5Config(**shape),
+        "flan": transformers.T5Config(
+            **shape, feed_forward_proj="gated-gelu", tie_word_embeddings=False
+        ),
+        "mt5": transformers.MT5Config(**shape),
+    }
+    folders = {}
+    for kind, config in configs.items():
+        torch.manual_seed(0)
+        model = transformers.AutoModelForSeq2SeqLM.from_config(config)
+        if kind != "t5":
+            model.lm_head.weight = torch.nn.Parameter(torch.randn_like(model.shared.weight) / 5)
+            model.config.tie_word_embeddings = False
+        folders[kind] = tmp_path_factory.mktemp(kind)
+        model.save_pretrained(folders[kind])
+        transformers.T5Tokenizer(vocab=pieces).save_pretrained(folders[kind])
+    return folders
 
 
 @pytest.fixture(scope="session")

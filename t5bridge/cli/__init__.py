@@ -9,7 +9,7 @@ import sys
 
 import typer
 
-from t5bridge.cli import evaluate, tasks, train
+from t5bridge.cli import answer, evaluate, tasks, train
 from t5bridge.cli.score import score_app
 from t5bridge.errors import InputError, TrainingError
 from t5bridge.processes import is_main_process
@@ -21,7 +21,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (train.finetune, train.pretrain, evaluate.evaluate, tasks.tasks):
+for command in (
+    train.finetune,
+    train.pretrain,
+    answer.generate,
+    answer.parse,
+    answer.translate,
+    evaluate.evaluate,
+    answer.export,
+    tasks.tasks,
+):
     app.command()(command)
 app.add_typer(score_app, name="score")
 

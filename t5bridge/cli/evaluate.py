@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
+from t5bridge.cli.answer import DecodingOverrides, decoding_overrides
 from t5bridge.cli.options import AsJson, Data, Run
 from t5bridge.cli.tables import format_scores
 from t5bridge.processes import is_main_process
@@ -25,13 +26,20 @@ def evaluate(
     breakdown: Annotated[
         bool, Option("--breakdown", help="Show scores by category and by size too.")
     ] = False,
+    settings: DecodingOverrides = None,
     as_json: AsJson = False,
 ) -> None:
     """Score a run on a split of its own data, or of other data."""
     from t5bridge.evaluation import evaluate as evaluation
 
     summary = evaluation.evaluate(
-        run, data or (), split, tasks=task or (), metrics=metric or (), limit=limit
+        run,
+        data or (),
+        split,
+        tasks=task or (),
+        metrics=metric or (),
+        limit=limit,
+        decoding=decoding_overrides(settings),
     )
     print_summary(summary, as_json, breakdown)
 

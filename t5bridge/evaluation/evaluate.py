@@ -35,10 +35,12 @@ def evaluate(
     tasks: Sequence[str] = (),
     metrics: Sequence[str] = (),
     limit: int | None = None,
+    decoding: Mapping[str, Any] | None = None,
 ) -> dict[str, Any]:
     """Score a run's tasks on a split of its own data, or of `data`.
 
     `metrics` adds to those of each text task. `limit` takes that many evenly spaced entries.
+    `decoding` overrides the run's own settings.
     """
     folder = RunFolder.open(run)
     judged = _chosen(folder, tasks)
@@ -51,7 +53,7 @@ def evaluate(
     }
     if not exams:
         raise InputError(f"the data has no {split} split with references for this run's tasks")
-    bridge = Bridge(folder)
+    bridge = Bridge(folder, decoding=decoding)
     scores = {
         task.name: score_task(bridge, task, examples, metrics, _novelty(corpus, task, split))
         | {"seen_elsewhere": exposure.seen_elsewhere(task, examples)}

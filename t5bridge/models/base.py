@@ -53,8 +53,13 @@ def fit_base(
     """Load a base, and trim and grow its vocabulary to suit `words`."""
     location = RunFolder.open(name).model if RunFolder(Path(name)).has("run") else name
     model = load_model(location)
-    old = vocabulary.pieces_of(AutoTokenizer.from_pretrained(location).backend_tokenizer)
-    if tuple(old)[:3] != vocabulary.CONTROLS or len(old) < 200:
+    own = AutoTokenizer.from_pretrained(location).backend_tokenizer
+    old = vocabulary.pieces_of(own)
+    # Without tokenizer files, transformers makes up one that has little but sentinels.
+    is_whole = (
+        len(old) == own.get_vocab_size(with_added_tokens=False) > 2 * len(vocabulary.SENTINELS)
+    )
+    if not is_whole or tuple(old)[:3] != vocabulary.CONTROLS:
         raise InputError(f"{name} has no T5 tokenizer; put its tokenizer files beside the model")
 
     kept = vocabulary.trim(old, words, limits.limit)

@@ -10,7 +10,7 @@ from scipy import sparse
 from tokenizers import Tokenizer
 
 from t5bridge.models.alignment import align
-from t5bridge.models.vocabulary import MARKS, WORD_START, Pieces, foreign_alphabet
+from t5bridge.models.vocabulary import MARKS, WORD_START, Pieces, foreign_alphabet, pieces_of
 
 _MARK_WORDS = dict(zip(MARKS, ("subject", "relation", "object"), strict=True))
 _ACCENTED = re.compile(r"LATIN (SMALL|CAPITAL) (?:LETTER|LIGATURE) (?:DOTLESS )?([A-Z])")
@@ -27,7 +27,7 @@ class RowRecipe:
         translations: Sequence[tuple[str, str]],
     ) -> None:
         old_ids = {piece: index for index, piece in enumerate(old) if piece not in relearned}
-        self._pieces = sorted(tokenizer.get_vocab(), key=tokenizer.token_to_id)
+        self._pieces = list(pieces_of(tokenizer))
         self._origins = torch.tensor([old_ids.get(piece, -1) for piece in self._pieces])
         self._foreign = torch.tensor([piece in relearned for piece in self._pieces])
         self._blend = self._aligned(tokenizer, translations) + self._lookalikes(tokenizer)

@@ -12,6 +12,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.utils.checkpoint import checkpoint
 from transformers import PreTrainedModel
+from transformers.models.t5.modeling_t5 import (
+    T5Attention,
+    T5Block,
+    T5DenseActDense,
+    T5DenseGatedActDense,
+    T5LayerNorm,
+    T5Stack,
+)
 
 from t5bridge.models.base import has_own_head
 from t5bridge.models.packing import Grid, PackedBatch
@@ -57,7 +65,7 @@ class Rows(nn.Module):
 
 
 class Block(nn.Module):
-    def __init__(self, block: nn.Module, dropout: float) -> None:
+    def __init__(self, block: T5Block, dropout: float) -> None:
         super().__init__()
         self.layer = block.layer
         self.dropout = nn.Dropout(dropout)
@@ -78,18 +86,19 @@ class Block(nn.Module):
 
 
 class Stack(nn.Module):
-    def __init__(self, stack: nn.Module, dropout: float, recompute: bool) -> None:
+    def __init__(self, stack: T5Stack, dropout: float, recompute: bool) -> None:
         super().__init__()
         self.block = nn.ModuleList(Block(block, dropout) for block in stack.block)
         self.final_layer_norm = stack.final_layer_norm
         self.dropout = nn.Dropout(dropout)
         self.recompute = recompute
+        self.position_bias = stack.block[0].layer[0].SelfAttention.compute_bias
 
     def forward(
         self, states: Tensor, grid: Grid, memory: Tensor | None = None, cross: _View | None = None
     ) -> Tensor:
         width = grid.tokens.shape[1]
-        positions = self.block[0].layer[0].SelfAttention.compute_bias(width, width)
+        positions = self.position_bias(width, width)
         visible = _same_owner(grid, grid)
         visible = visible if memory is None else visible.tril()
         own = _View(grid, grid, _lowered(positions.masked_fill(~visible, _HIDDEN)))
@@ -142,7 +151,7 @@ class PackedT5(nn.Module):
         return plain
 
 
-def _attend(attention: nn.Module, states: Tensor, context: Tensor, view: _View) -> Tensor:
+def _attend(attention: T5Attention, states: Tensor, context: Tensor, view: _View) -> Tensor:
     def in_rows(packed: Tensor, grid: Grid) -> Tensor:
         cells = packed.index_select(0, grid.tokens.flatten())
         return cells.view(*grid.tokens.shape, attention.n_heads, -1).transpose(1, 2)
@@ -159,13 +168,13 @@ def _attend(attention: nn.Module, states: Tensor, context: Tensor, view: _View) 
     return attention.o(cells.index_select(0, view.queries.cells))
 
 
-def _feed_forward(dense: nn.Module, states: Tensor) -> Tensor:
+def _feed_forward(dense: T5DenseActDense | T5DenseGatedActDense, states: Tensor) -> Tensor:
     if hasattr(dense, "wi"):
         return dense.wo(dense.act(dense.wi(states)))
     return dense.wo(dense.act(dense.wi_0(states)) * dense.wi_1(states))
 
 
-def _normalise(norm: nn.Module, states: Tensor) -> Tensor:
+def _normalise(norm: T5LayerNorm, states: Tensor) -> Tensor:
     return _lowered(
         functional.rms_norm(states, norm.weight.shape, norm.weight, norm.variance_epsilon)
     )

@@ -2,6 +2,7 @@
 
 import io
 import json
+import random
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -24,6 +25,7 @@ SENTINELS = tuple(sentinel(number) for number in range(100))
 _ALWAYS = (*CONTROLS, WORD_START, *SENTINELS, *MARKS, *BYTES)
 # European names need these, and a model copies one piece more readily than two bytes.
 _LATIN_CHARACTERS = [chr(code) for code in (*range(0x21, 0x7F), *range(0xC0, 0x180))]
+_ENOUGH_REPEATS = 1000
 _RARE = -20.0
 _POOR_PIECES_PER_LETTER = 0.75
 
@@ -120,9 +122,12 @@ def _completed(pieces: Pieces, words: Iterable[str]) -> Pieces:
 
 
 def _learn(words: Mapping[str, int], count: int) -> Pieces:
+    # sentencepiece merges equal sentences, so one word a sentence would lose the frequencies.
+    text = [word for word, times in words.items() for _ in range(min(times, _ENOUGH_REPEATS))]
+    random.Random(0).shuffle(text)
     model = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=(word for word, times in words.items() for _ in range(min(times, 200))),
+        sentence_iterator=(" ".join(text[start : start + 20]) for start in range(0, len(text), 20)),
         model_writer=model,
         vocab_size=count + len(set("".join(words))),
         hard_vocab_limit=False,

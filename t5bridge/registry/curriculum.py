@@ -1,11 +1,11 @@
 """What a run's settings say it is taught."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from t5bridge.corpora.corpus import Corpus, load_corpus
 from t5bridge.registry.definitions import Registry
-from t5bridge.registry.examples import KINDS
+from t5bridge.registry.examples import KINDS, one_target_each
 from t5bridge.registry.sampling import Ingredient, mix
 from t5bridge.registry.splits import split_honestly
 from t5bridge.registry.task import Mixing
@@ -45,4 +45,7 @@ class Curriculum:
         }
         mixing["weights"] |= settings.mixing.weights
         mixing |= settings.mixing.model_dump(exclude={"weights"}, exclude_none=True)
-        return cls(corpus, mix(tasks, corpus, Mixing(**mixing)))
+        ingredients = mix(tasks, corpus, Mixing(**mixing))
+        if not settings.learning.share_sources:
+            ingredients = [replace(p, examples=one_target_each(p.examples)) for p in ingredients]
+        return cls(corpus, ingredients)

@@ -9,6 +9,7 @@ from t5bridge.corpora.sources import Kind
 from t5bridge.registry.task import Task
 from t5bridge.triples.linear import linearise, plain_entity
 from t5bridge.triples.markup import escape
+from t5bridge.triples.ordering import in_order_of
 from t5bridge.triples.triple import Triple
 
 Side = str | tuple[Triple, ...]
@@ -35,6 +36,12 @@ def count_targets(examples: Sequence[Example]) -> int:
     if isinstance(examples, _OnDemand):
         return len(examples)
     return sum(len(example.targets) for example in examples)
+
+
+def one_target_each(examples: Sequence[Example]) -> Sequence[Example]:
+    if count_targets(examples) == len(examples):
+        return examples
+    return [example._replace(targets=(one,)) for example in examples for one in example.targets]
 
 
 def spread(examples: Sequence[Example], most: int | None) -> list[Example]:
@@ -70,7 +77,14 @@ def _triples_to_text(task: Task, corpus: Corpus, split: str) -> list[Example]:
 def _text_to_triples(task: Task, corpus: Corpus, split: str) -> list[Example]:
     own_test = _entries(corpus, "parse-test", task.lang) if split == "test" else []
     entries = own_test or _entries(corpus, split, task.lang)
-    return [Example(text, (entry.triples,), entry) for entry in entries for text in entry.texts]
+    examples = []
+    for entry in entries:
+        # Names are in English, so they are found more surely in a translation's original.
+        originals = {text: english for english, text in entry.sentence_pairs}
+        for text in entry.texts:
+            triples = in_order_of(originals.get(text, text), entry.triples)
+            examples.append(Example(text, (triples,), entry))
+    return examples
 
 
 def _translation(task: Task, pair: tuple[str, str], entry: Entry | None = None) -> Example:

@@ -68,7 +68,8 @@ class Batches:
         while room > 0 and state.examples != stop_at:
             task, example = self._sampler.draw()
             source, targets = self._within_limit(task, tokenise(task, example, self._tokenizer))
-            if targets := targets[: stop_at - state.examples if stop_at else None]:
+            targets = targets[: stop_at - state.examples if stop_at else None]
+            if targets:
                 drawn[task].append(Tokens(source, targets))
                 room -= drawn[task][-1].target_count
                 state.examples += len(targets)

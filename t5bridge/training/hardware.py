@@ -11,7 +11,7 @@ from accelerate.state import AcceleratorState
 from torch import nn
 from torch.distributed.device_mesh import init_device_mesh
 
-from t5bridge.models.packed_t5 import Block
+from t5bridge.models.packed_t5 import Stack
 from t5bridge.processes import is_alone
 from t5bridge.settings import Hardware
 
@@ -65,7 +65,9 @@ class Machine:
 
         # Not accelerate's FSDP plugin, which needs GPUs; this runs, and is tested, on CPUs too.
         mesh = init_device_mesh(self.device.type, (self.count,))
-        for module in [*(m for m in network.modules() if isinstance(m, Block)), network]:
+        # A stack's first block stays with the root, since every block uses its position bias.
+        stacks = (module for module in network.modules() if isinstance(module, Stack))
+        for module in [*(block for stack in stacks for block in stack.block[1:]), network]:
             fully_shard(module, mesh=mesh)
         return network
 

@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 from t5bridge.models.base import load_model
 from t5bridge.models.packed_t5 import PackedT5
 from t5bridge.models.packing import Tokens, pack
-from t5bridge.models.vocabulary import foreign_alphabet
+from t5bridge.models.vocabulary import foreign_alphabet, pieces_of
 from t5bridge.settings import Settings
 from t5bridge.training.batches import Lesson, share_out
 from t5bridge.training.hardware import Machine
@@ -32,9 +32,8 @@ class Learner:
         model = load_model(start)
         frozen = model.config.pretrained_rows if learning.freeze_old_rows else 0
         # An English base has a few Cyrillic pieces, which it knows no better than the new ones.
-        learns = [
-            i >= frozen or bool(foreign_alphabet(tokenizer.id_to_token(i))) for i in range(size)
-        ]
+        pieces = enumerate(pieces_of(tokenizer))
+        learns = [index >= frozen or bool(foreign_alphabet(piece)) for index, piece in pieces]
         self.network = PackedT5(
             model, torch.tensor(learns), learning.dropout, settings.hardware.gradient_checkpointing
         )

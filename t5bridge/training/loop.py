@@ -76,7 +76,7 @@ class Trainer:
         logger.info("Training to %s on %s.", plan, self.machine)
         bar = progress_bar(shown=self.machine.index == 0)
         with closing(self.history), stop_requests() as stop, bar:
-            row = bar.add_task("Training", total=1.0, completed=plan.spent(state))
+            row = bar.add_task("Training", total=1.0)
             if self.settings.dev.at_start and state.checked_at is None:
                 self._check()
             while plan.spent(state) < 1:

@@ -27,7 +27,7 @@ def span_corruption(
 ) -> list[Tokens]:
     """T5's objective. Texts are joined and cut into equal windows: none is lost or padded."""
     text = list(chain.from_iterable(target for example in examples for target in example.targets))
-    sentinels = [tokenizer.token_to_id(name) for name in SENTINELS]
+    sentinels = tokenizer.encode("".join(SENTINELS), add_special_tokens=False).ids
     widest = min(max_tokens, int(len(sentinels) * _MEAN_SPAN / _NOISE_DENSITY))
     windows = np.array_split(text, -(-len(text) // widest))
     return [_corrupt(window.tolist(), sentinels, random) for window in windows]

@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 
 from t5bridge import __version__
 from t5bridge.errors import InputError
+from t5bridge.inference.shortlist import record_pieces
 from t5bridge.models.run_folder import FORMAT_VERSION, RunFolder
 from t5bridge.processes import on_main_process
 from t5bridge.registry.curriculum import Curriculum
@@ -85,6 +86,8 @@ def _prepare(run: RunFolder, settings: Settings, curriculum: Curriculum) -> None
         entries = curriculum.corpus.entries.get("train", [])
         run.write("names", asdict(NameBook.of(t for entry in entries for t in entry.triples)))
         write_start(run.start, settings, curriculum.ingredients)
+    if not run.has("pieces"):
+        record_pieces(run, curriculum.ingredients)
 
 
 def _refuse_changes(run: RunFolder, settings: Settings, manifest: dict[str, Any]) -> None:

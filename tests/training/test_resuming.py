@@ -1,0 +1,95 @@
+import json
+import shutil
+import signal
+
+import pytest
+import torch
+from filelock import FileLock
+
+from t5bridge.corpora.sources import SAMPLE
+from t5bridge.errors import InputError
+from t5bridge.training.learner import Learner
+
+EVERY_STEP = {"hardware.checkpoint_minutes": 0}
+
+
+def interrupt_at(monkeypatch, call, action):
+    learn, calls = Learner.learn, []
+
+    def counted(*arguments):
+        calls.append(None)
+        if len(calls) == call:
+            action()
+        return learn(*arguments)
+
+    monkeypatch.setattr(Learner, "learn", counted)
+
+
+def test_ctrl_c_in_the_second_epoch_resumes_to_the_same_weights(runs, monkeypatch, caplog):
+    settings = {"learning.dropout": 0.1, "learning.batch_tokens": 1000}
+    runs.train("whole", 1600, **settings)
+    interrupt_at(monkeypatch, 20, lambda: signal.raise_signal(signal.SIGINT))
+    with pytest.raises(KeyboardInterrupt):
+        runs.train("broken", 1600, **settings)
+    manifest = json.loads((runs.folder / "broken/run.json").read_text())
+    epoch = sum(part["size"] for part in manifest["mixture"].values())
+    assert epoch < runs.log("broken", "examples")[-1] < 1600
+    assert runs.weights("broken")
+
+    with caplog.at_level("INFO", "t5bridge"):
+        runs.train("broken", 1600, **settings)
+    assert "Resuming after step 20" in caplog.text
+    assert runs.log("broken", "loss") == runs.log("whole", "loss")
+    torch.testing.assert_close(runs.weights("broken"), runs.weights("whole"), rtol=0, atol=0)
+
+
+def test_a_killed_run_resumes_past_half_written_files(runs):
+    process = runs.start("killed", 400, **EVERY_STEP)
+    runs.wait_for_checkpoint("killed", process)
+    process.kill()
+    process.communicate()
+    run = runs.folder / "killed"
+    assert not (run / "model").exists()
+    (run / ".draft-0-checkpoint.safetensors").write_bytes(b"half")
+    with (run / "log.jsonl").open("a") as log:
+        log.write('{"step": 9')
+
+    runs.train("killed", 400)
+    runs.train("whole", 400)
+    assert not list(run.glob(".draft*"))
+    assert runs.log("killed", "loss") == runs.log("whole", "loss")
+    torch.testing.assert_close(runs.weights("killed"), runs.weights("whole"), rtol=0, atol=0)
+
+
+def test_the_budget_may_grow_and_the_run_and_its_data_may_move(runs):
+    runs.train("first", 40).rename(runs.folder / "moved")
+    data = shutil.copytree(SAMPLE, runs.folder / "data", ignore=shutil.ignore_patterns("demo.txt"))
+    runs.train("moved", 70, data=str(data), **{"hardware.accumulation": 2})
+    examples = runs.log("moved", "examples")
+    assert examples == sorted(examples)
+    assert 40 in examples
+    assert examples[-1] == 70
+
+
+def test_other_changes_are_refused_and_nothing_is_overwritten(runs):
+    run = runs.train("run")
+    before = {path: path.read_bytes() for path in run.rglob("*") if path.is_file()}
+    with pytest.raises(InputError, match=r"learning\.rate was 0\.02, is now 0\.5"):
+        runs.train("run", **{"learning.rate": 0.5})
+    with pytest.raises(InputError, match="the data is different"):
+        runs.train("run", data=[str(SAMPLE / "en/train"), str(SAMPLE / "ru")])
+    assert {path: path.read_bytes() for path in before} == before
+
+
+def test_a_folder_that_is_not_a_run_is_left_alone(runs):
+    (runs.folder / "notes").mkdir()
+    (runs.folder / "notes/thesis.tex").write_text("mine")
+    with pytest.raises(InputError, match="not a run folder"):
+        runs.train("notes")
+    assert [path.name for path in (runs.folder / "notes").iterdir()] == ["thesis.tex"]
+
+
+def test_two_commands_cannot_train_one_run(runs):
+    (runs.folder / "run").mkdir()
+    with FileLock(runs.folder / "run/.lock"), pytest.raises(InputError, match="another command"):
+        runs.train("run")
