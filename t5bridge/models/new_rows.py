@@ -12,6 +12,9 @@ from tokenizers import Tokenizer
 from t5bridge.models.alignment import align
 from t5bridge.models.vocabulary import MARKS, WORD_START, Pieces, foreign_alphabet, pieces_of
 
+_SHARPNESS = 1.5  # the power of alignment counts, so that the best translation dominates
+_FOREIGN_NOISE = 0.3  # beside a meaning of length 1
+_LENGTH = 0.8  # of a typical old row, so that untrained rows do not win the softmax
 _MARK_WORDS = dict(zip(MARKS, ("subject", "relation", "object"), strict=True))
 _ACCENTED = re.compile(r"LATIN (SMALL|CAPITAL) (?:LETTER|LIGATURE) (?:DOTLESS )?([A-Z])")
 
@@ -49,10 +52,8 @@ class RowRecipe:
         # One shared direction lets the decoder choose a language before it chooses a word.
         language = noise[0]
         foreign = self._foreign[is_new, None]
-        offsets = meaning + torch.where(
-            foreign, _NOISE * identity + _LANG * language, _ID * identity
-        )
-        rows[is_new] = centre + _SIZE * radius * _unit(offsets)
+        extra = torch.where(foreign, _FOREIGN_NOISE * (identity + language), identity)
+        rows[is_new] = centre + _LENGTH * radius * _unit(meaning + extra)
         return rows
 
     def _aligned(
@@ -68,7 +69,7 @@ class RowRecipe:
             return [i for i in ids(known) if is_old[i]], [i for i in ids(foreign) if is_foreign[i]]
 
         pairs = (old_and_new(*pair) for pair in translations) if any(is_foreign) else ()
-        return align(pairs, len(self._pieces)).power(_POWER)
+        return align(pairs, len(self._pieces)).power(_SHARPNESS)
 
     def _lookalikes(self, tokenizer: Tokenizer) -> sparse.csr_array:
         blend = sparse.dok_array((len(self._pieces),) * 2, dtype=np.float32)
@@ -77,14 +78,6 @@ class RowRecipe:
             if other is not None and self._origins[other] >= 0:
                 blend[index, other] = 1
         return blend.tocsr()
-
-
-import os
-
-_NOISE, _LANG, _ID, _SIZE, _POWER = (
-    float(os.environ.get(k, d))
-    for k, d in dict(NOISE=0.3, LANG_=0.3, ID=1.0, SIZE=0.8, POWER=1.5).items()
-)
 
 
 def _lookalike(piece: str) -> str:

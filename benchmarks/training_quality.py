@@ -1,0 +1,70 @@
+"""Dev BLEU on English generation: against a tuned `Seq2SeqTrainer`, and without the shortcuts.
+
+    python benchmarks/training_quality.py --data webnlg
+
+Each row gives its time as a multiple of t5bridge's, and the paired bootstrap of the difference.
+"""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from contenders import in_own_process, ours, peer
+
+from t5bridge.corpora.corpus import load_corpus
+from t5bridge.evaluation.scoring import score_generation
+from t5bridge.inference.bridge import Bridge
+from t5bridge.models.run_folder import RunFolder
+from t5bridge.registry.examples import examples_of, spread
+
+NO_SHORTCUTS = {"share_sources": False, "sample_softmax": False, "freeze_old_rows": False}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", required=True)
+    parser.add_argument("--examples", type=int, default=2000)
+    parser.add_argument("--peer-examples", type=int, default=2400, help="three times the time")
+    parser.add_argument(
+        "--peers", nargs="*", default=["16:1e-3", "32:1e-3", "16:2e-3"], metavar="BATCH:RATE"
+    )
+    parser.add_argument("--entries", type=int, default=800, help="of the dev set")
+    options = parser.parse_args()
+
+    with tempfile.TemporaryDirectory() as scratch:
+        run, plain, out = (Path(scratch, name) for name in ("run", "plain", "peer"))
+        settings = {"mixture": "monolingual", "data": options.data, "dev.entries": 1}
+        own = in_own_process(ours, run, options.examples, settings)
+        folder = RunFolder.open(run)
+        task, corpus = folder.tasks[0], load_corpus([options.data], splits=["dev"])
+        exam = spread(examples_of(task, corpus, "dev"), options.entries)
+        entries = [example.entry for example in exam]
+
+        def answers(model):
+            bridge = Bridge(folder, model, threads=1, decoding={"shortlist": False})
+            return bridge.answer(task, [example.source for example in exam])
+
+        def show(name, timing, outputs):
+            scores = score_generation(own_outputs, entries, "en", ["bleu"], against=outputs)
+            bleu = scores["comparison"]["bleu"]
+            print(
+                f"{name:38} {timing.examples:8} {timing.seconds:6.0f} "
+                f"{timing.seconds / own.seconds:5.2f}x {bleu['other']:6.2f}  "
+                f"{bleu['difference']:+.2f} ({bleu['low']:+.2f} to {bleu['high']:+.2f})",
+                flush=True,
+            )
+
+        own_outputs = answers(folder.model)
+        print(f"{'trainer':38} examples  CPU s   time   BLEU  t5bridge leads by (95% interval)")
+        show("t5bridge", own, own_outputs)
+        timing = in_own_process(
+            ours, plain, options.examples, settings | {"learning": NO_SHORTCUTS}
+        )
+        show("t5bridge without shortcuts", timing, answers(plain / "model"))
+        for size, rate in (choice.split(":") for choice in options.peers):
+            timing = in_own_process(peer, run, options.peer_examples, int(size), float(rate), out)
+            show(f"Seq2SeqTrainer, batch {size}, rate {rate}", timing, answers(out))
+
+
+if __name__ == "__main__":
+    main()
