@@ -2,25 +2,31 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, Unpack, overload
 
 from t5bridge.corpora.documents import Document
 from t5bridge.corpora.entry import Entry
 from t5bridge.files import StrPath
+from t5bridge.inference.arguments import Graph, as_documents, as_entries, is_one_graph
+from t5bridge.inference.checking import Check, Checker
 from t5bridge.inference.decoder import Decoder
 from t5bridge.inference.decoding import Decoding
 from t5bridge.inference.engine import Engine
-from t5bridge.inference.parsing import parse_texts
-from t5bridge.inference.routing import generation_task, parsing_task
+from t5bridge.inference.parsing import Parser
+from t5bridge.inference.restrictions import RestrictionOptions, Restrictions
+from t5bridge.inference.routing import generation_task, language_of_text, parsing_task
 from t5bridge.inference.searching import Searcher
-from t5bridge.inference.writing import join_parts, translate_texts, write_parts
+from t5bridge.inference.writing import Part, join_parts, write_parts
 from t5bridge.models.run_folder import RunFolder
-from t5bridge.registry.examples import Side
 from t5bridge.registry.task import Task
-from t5bridge.triples.names import NameBook
+from t5bridge.triples.linear import plain_entity
+from t5bridge.triples.triple import Triple
+
+if TYPE_CHECKING:
+    from t5bridge.inference.completion import Answer, Completer
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -30,6 +36,8 @@ _WINDOW = 4096  # inputs that are read, sorted by length and answered together
 
 
 class Bridge:
+    """Each job takes one input or many. Its `_records` twin streams, with more detail."""
+
     def __init__(
         self,
         run: RunFolder,
@@ -42,98 +50,184 @@ class Bridge:
         chosen = {**run.manifest["settings"]["decoding"], **(decoding or {})}
         self.decoding = Decoding.checked(chosen, "decoding settings")
 
-    @cached_property
-    def engine(self) -> Engine:
-        return Decoder(self.run, self.model, self.decoding, self._threads)
+    @overload
+    def generate(self, graphs: Graph, lang: str | None = None) -> str: ...  # type: ignore[overload-overlap]
+    @overload
+    def generate(self, graphs: Iterable[Graph], lang: str | None = None) -> list[str]: ...
+    def generate(self, graphs: Any, lang: str | None = None) -> str | list[str]:
+        """The text of a graph, or of each of many. Blank lines part a large graph's paragraphs."""
+        one = is_one_graph(graphs)
+        records = self.generate_records([graphs] if one else graphs, lang)
+        texts = [record["text"] for record in records]
+        return texts[0] if one else texts
 
-    def answer(self, task: Task, sources: Sequence[Side]) -> list[Side]:
-        """One output for each source, as the task's references have them."""
-        outputs: Sequence[Side]
-        if task.job == "generate":
-            texts = self._write(task, [Entry(cast(Any, triples)) for triples in sources])
-            outputs = [record["text"].replace("\n\n", " ") for record in texts]
-        elif task.job == "parse":
-            outputs = [
-                tuple(found)
-                for found in parse_texts(self._searcher, task, cast(Any, sources), self._names)
-            ]
-        else:
-            outputs = translate_texts(self._searcher, task, cast(Any, sources))
-        self._searcher.report()
-        return list(outputs)
+    @overload
+    def parse(  # type: ignore[overload-overlap]
+        self, texts: str, lang: str | None = None, **options: Unpack[RestrictionOptions]
+    ) -> list[Triple]: ...
+    @overload
+    def parse(
+        self, texts: Iterable[str], lang: str | None = None, **options: Unpack[RestrictionOptions]
+    ) -> list[list[Triple]]: ...
+    def parse(self, texts: Any, lang: str | None = None, **options: Any) -> list[Any]:
+        """The triples of a text of any length, or of each of many."""
+        graphs = [record["triples"] for record in self.parse_records(texts, lang, **options)]
+        return graphs[0] if isinstance(texts, str) else graphs
+
+    @overload
+    def translate(self, texts: str, to: str) -> str: ...  # type: ignore[overload-overlap]
+    @overload
+    def translate(self, texts: Iterable[str], to: str) -> list[str]: ...
+    def translate(self, texts: Any, to: str) -> str | list[str]:
+        lines = [record["translation"] for record in self.translate_records(texts, to)]
+        return lines[0] if isinstance(texts, str) else lines
+
+    def complete(self, query: str, top: int = 10, *, new: bool = False) -> list["Answer"]:
+        """Ranked answers to `dog | CapableOf | ?`; with `new`, only those that training lacks."""
+        return self._completer.complete(query, top, new=new)
+
+    def check(self, graph: Graph, text: str, lang: str | None = None) -> Check:
+        """What a text from any writer leaves out of `graph`, and what it adds."""
+        (entry,) = as_entries([graph], lang)
+        return self._checker.check(lang or language_of_text(text) or "en", [(entry.triples, text)])[
+            0
+        ]
 
     def generate_records(
-        self, entries: Iterable[Entry], lang: str | None = None
+        self, graphs: Iterable[Graph], lang: str | None = None, *, check: bool = False
     ) -> Iterator[Record]:
+        """Each graph's "triples", "text" and "lang", its "id" if it has one, its "parts" if it
+        was split, and with `check` the fields of a `Check`."""
         named = self.run.task("generate", lang)
+
+        def work(task: Task, entries: list[Entry]) -> Iterator[Record]:
+            written = self._write(task, [entry.triples for entry in entries])
+            claims = [(part.triples, part.text) for parts in written for part in parts]
+            checks = iter(self._checker.check(task.lang, claims) if check else ())
+            for entry, parts in zip(entries, written, strict=True):
+                record: Record = {"id": entry.id} if entry.id else {}
+                record |= {
+                    "triples": list(entry.triples),
+                    "text": join_parts(parts),
+                    "lang": task.lang,
+                }
+                if len(parts) > 1:
+                    record["parts"] = [
+                        {"triples": part.triples, "text": part.text} for part in parts
+                    ]
+                yield record | (Check.of_all(islice(checks, len(parts)))._asdict() if check else {})
+
+        entries = as_entries(graphs, lang)
         return self._stream(
-            entries,
-            lambda entry: named if lang else generation_task(self.run, entry.lang),
-            self._write,
+            entries, lambda entry: named if lang else generation_task(self.run, entry.lang), work
         )
 
     def parse_records(
-        self, documents: Iterable[Document], lang: str | None = None
+        self,
+        texts: Iterable[str | Document],
+        lang: str | None = None,
+        **options: Unpack[RestrictionOptions],
     ) -> Iterator[Record]:
-        named = self.run.task("parse", lang)
+        """Each text's "text" and "triples", its "id" if it has one, and for each triple its
+        "confidences" and the "spans" of its subject and object."""
+        named, restrictions = self.run.task("parse", lang), Restrictions.of(**options)
 
-        def work(task: Task, documents: list[Document]) -> list[Record]:
-            graphs = parse_texts(
-                self._searcher, task, [each.text for each in documents], self._names
-            )
-            return [
-                {**({"id": id_} if id_ else {}), "text": text, "triples": triples}
-                for (text, id_), triples in zip(documents, graphs, strict=True)
-            ]
+        def work(task: Task, documents: list[Document]) -> Iterator[Record]:
+            graphs = self._parser.parse(task, [each.text for each in documents], restrictions)
+            for (text, id_), findings in zip(documents, graphs, strict=True):
+                yield ({"id": id_} if id_ else {}) | {
+                    "text": text,
+                    "triples": [finding.triple for finding in findings],
+                    "confidences": [round(finding.confidence, 3) for finding in findings],
+                    "spans": [finding.spans for finding in findings],
+                }
 
+        documents = as_documents(texts)
         return self._stream(
             documents, lambda each: named if lang else parsing_task(self.run, each.text), work
         )
 
-    def translations(self, texts: Iterable[str], to: str) -> Iterator[str]:
-        task = self.run.task("translate", to)
-        return self._stream(
-            texts, lambda _: task, lambda task, texts: translate_texts(self._searcher, task, texts)
-        )
+    def translate_records(self, texts: Iterable[str], to: str) -> Iterator[Record]:
+        """Each "text" with its "translation"."""
+        chosen = self.run.task("translate", to)
 
-    def _write(self, task: Task, entries: list[Entry]) -> list[Record]:
-        graphs = [entry.triples for entry in entries]
-        written = write_parts(self._searcher, task, graphs, self.decoding.group_size)
-        return [
-            {
-                **({"id": entry.id} if entry.id else {}),
-                "triples": entry.triples,
-                "text": join_parts(parts),
-                "lang": task.lang,
-            }
-            for entry, parts in zip(entries, written, strict=True)
-        ]
+        def work(task: Task, documents: list[Document]) -> Iterator[Record]:
+            texts = [document.text for document in documents]
+            for text, translation in zip(texts, self._searcher.rewrite(task, texts), strict=True):
+                yield {"text": text, "translation": translation}
+
+        return self._stream(as_documents(texts), lambda _: chosen, work)
+
+    def answer(self, task: Task, sources: Sequence[Any]) -> list[Any]:
+        """One output for each source, as it is scored and exported."""
+        outputs: list[Any]
+        if task.job == "generate":
+            written = self._write(task, sources)
+            outputs = [" ".join(part.text for part in parts) for parts in written]
+        elif task.job == "parse":
+            graphs = self._parser.parse(task, sources)
+            outputs = [
+                tuple(dict.fromkeys(self._as_scored(each.triple) for each in own)) for own in graphs
+            ]
+        else:
+            outputs = self._searcher.rewrite(task, sources)
+        self._searcher.report()
+        return outputs
+
+    @cached_property
+    def engine(self) -> Engine:
+        if self.run.manifest["settings"].get("network"):
+            from t5bridge.inference.stepwise import StepwiseEngine
+
+            return StepwiseEngine(self.run, self.model, self.decoding)
+        return Decoder(self.run, self.model, self.decoding, self._threads)
+
+    def _write(self, task: Task, graphs: Sequence[Sequence[Triple]]) -> list[list[Part]]:
+        rerank = self.decoding.rerank
+        if rerank == "parsing":
+            self.run.task("parse", task.lang)
+        judge = partial(self._checker.check, task.lang, strings_only=rerank == "strings")
+        size = 1 if task.single else self.decoding.group_size
+        return write_parts(self._searcher, task, graphs, size, None if rerank == "no" else judge)
+
+    def _as_scored(self, triple: Triple) -> Triple:
+        if self.decoding.quotes or not triple.object.startswith('"'):
+            return triple
+        return triple._replace(object=plain_entity(triple.object))
 
     def _stream(
         self,
-        items: Iterable[Item],
+        items: Iterator[Item],
         route: Callable[[Item], Task],
-        work: Callable[[Task, list[Item]], list[Result]],
+        work: Callable[[Task, list[Item]], Iterator[Result]],
     ) -> Iterator[Result]:
         """Results in the order of `items`, of which only a window is held at a time."""
-        remaining = iter(items)
-        while window := list(islice(remaining, _WINDOW)):
+        while window := list(islice(items, _WINDOW)):
             tasks = list(map(route, window))
             shares = defaultdict(list)
             for task, item in zip(tasks, window, strict=True):
                 shares[task].append(item)
-            results = {task: iter(work(task, share)) for task, share in shares.items()}
+            results = {task: work(task, share) for task, share in shares.items()}
             yield from (next(results[task]) for task in tasks)
         self._searcher.report()
 
     @cached_property
     def _searcher(self) -> Searcher:
-        familiar = set(self.run.read("pieces")["characters"]) if self.run.has("pieces") else None
-        return Searcher(self.engine, familiar)
+        return Searcher(self.run, self.engine)
 
     @cached_property
-    def _names(self) -> NameBook:
-        return NameBook(**self.run.read("names"))
+    def _parser(self) -> Parser:
+        return Parser(self.run, self._searcher)
+
+    @cached_property
+    def _checker(self) -> Checker:
+        return Checker(self.run, self.engine)
+
+    @cached_property
+    def _completer(self) -> "Completer":
+        from t5bridge.inference.completion import Completer
+
+        return Completer(self.run, self.model)
 
 
 def load(run: StrPath, *, threads: int = 0, **decoding: Any) -> Bridge:

@@ -11,6 +11,7 @@ from typing import Any
 
 from filelock import FileLock
 
+from t5bridge import __version__
 from t5bridge.corpora.cache import cached
 from t5bridge.errors import InputError
 from t5bridge.files import atomic, open_bytes
@@ -46,7 +47,7 @@ def converted(run: RunFolder, model: Path, precision: str) -> Iterator[Path]:
 def _stem(run: RunFolder, model: Path) -> str:
     """A name that follows the weights wherever they move. Any training changes all layers, so
     samples of the file tell two models apart."""
-    digest = hashlib.sha256(repr(run.has("pieces") and run.read("pieces")).encode())
+    digest = hashlib.sha256(repr((__version__, run.has("pieces") and run.read("pieces"))).encode())
     with open_bytes(model / "model.safetensors") as weights:
         size = weights.seek(0, os.SEEK_END)
         for start in range(0, size, max(size // _SAMPLES, _SAMPLE_BYTES)):
@@ -73,7 +74,7 @@ def _convert(run: RunFolder, model: Path, precision: str, folder: Path) -> None:
 
     class Converter(TransformersConverter):
         def load_model(self, *_: Any, **__: Any) -> Any:
-            return load_model(model)
+            return _with_even_head(load_model(model))
 
     before = _stem(run, model)
     try:
@@ -88,3 +89,20 @@ def _convert(run: RunFolder, model: Path, precision: str, folder: Path) -> None:
             targets[task.prefix] += " " + run.read("pieces")["targets"].get(task.name, "")
         rules = vocabulary_map(Tokenizer.from_file(str(model / "tokenizer.json")), targets)
         (folder / "vmap.txt").write_text(rules, encoding="utf-8", newline="\n")
+
+
+def _with_even_head(model: Any) -> Any:
+    """The same probabilities, from an output layer that loses far less to int8.
+
+    T5's last norm blows a few channels up, and rounding a vector to its largest channel's scale
+    then erases the others. So half of each channel's gain moves into the layer's weights. Their
+    mean row, which a softmax ignores, is taken out first.
+    """
+    import torch
+
+    gain = model.decoder.final_layer_norm.weight.data
+    rows = model.lm_head.weight.data - model.lm_head.weight.data.mean(0)
+    shift = (gain.abs().clamp(min=1e-6) / rows.std(0).clamp(min=1e-6)).sqrt()
+    gain /= shift
+    model.lm_head.weight = torch.nn.Parameter(rows * shift)
+    return model

@@ -90,6 +90,7 @@ class Decoder:
             self._tokenizer.decode(ids, skip_special_tokens=False),
             score * len(pieces) ** self._decoding.length_penalty,
             finished=pieces[-1] == _END,
+            tokens=len(pieces),
         )
 
     @cached_property

@@ -5,11 +5,19 @@ from typing import NamedTuple, Protocol
 
 from t5bridge.registry.task import Task
 
+_TYPICAL_TOKENS = 30
+
 
 class Candidate(NamedTuple):
     text: str  # as the model spells it, with marks and escapes
     log_probability: float
     finished: bool = True  # False if the length limit stopped it
+    tokens: int = _TYPICAL_TOKENS
+
+    @property
+    def likelihood(self) -> float:
+        """The log-probability at a typical length, at which one unit weighs about one fault."""
+        return self.log_probability * _TYPICAL_TOKENS / self.tokens
 
 
 class Engine(Protocol):

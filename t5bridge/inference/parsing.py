@@ -1,27 +1,133 @@
-"""Triples from texts of any length."""
+"""Triples from texts of any length: mended, chosen among candidates, and held to a schema."""
 
+import math
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from rapidfuzz import fuzz
+
+from t5bridge.corpora.documents import Piece
+from t5bridge.inference.engine import Candidate
+from t5bridge.inference.evidence import ISO_DATE, Evidence, Span
+from t5bridge.inference.lexicon import Lexicon
+from t5bridge.inference.restrictions import Restrictions
+from t5bridge.inference.roles import Roles
 from t5bridge.inference.searching import Fault, Searcher
-from t5bridge.inference.writing import text_pieces
+from t5bridge.models.run_folder import RunFolder
 from t5bridge.registry.task import Task
 from t5bridge.triples.linear import delinearise
-from t5bridge.triples.markup import escape
 from t5bridge.triples.names import NameBook
 from t5bridge.triples.triple import Triple
 
+_NO_LIMITS = Restrictions()
 
-def parse_texts(
-    searcher: Searcher, task: Task, texts: Sequence[str], names: NameBook
-) -> list[list[Triple]]:
-    pieces = [text_pieces(searcher, task, text) for text in texts]
-    found = iter(searcher.search(task, [escape(piece.text) for own in pieces for piece in own]))
-    graphs = []
-    for own in pieces:
-        triples: list[Triple] = []
-        for _ in own:
-            plain, malformed = delinearise(next(found)[0].text)
-            searcher.faults[Fault.MALFORMED] += malformed
-            triples += map(names.restore, plain)
-        graphs.append(list(dict.fromkeys(triples)))
-    return graphs
+
+class Finding(NamedTuple):
+    triple: Triple
+    confidence: float  # from 0 to 1
+    spans: tuple[Span | None, Span | None]  # of the subject and of the object in the text
+
+
+@dataclass
+class _Reading:
+    """What one candidate says."""
+
+    candidate: Candidate
+    triples: dict[Triple, Triple] = field(default_factory=dict)  # canonical: plain
+    faults: Counter[Fault] = field(default_factory=Counter)
+    written: int = 0
+
+
+class Parser:
+    def __init__(self, run: RunFolder, searcher: Searcher) -> None:
+        self._searcher, self._names = searcher, NameBook(**run.read("names"))
+        self._roles = Roles(run.read("roles") if run.has("roles") else {})
+        self._relations = Lexicon({name: name for name in self._names.relations})
+        self._entities = Lexicon({name: name for name in self._names.entities})
+
+    def parse(
+        self, task: Task, texts: Sequence[str], limits: Restrictions = _NO_LIMITS
+    ) -> list[list[Finding]]:
+        """Each text's triples, each of them once."""
+        return [
+            _merged([each for piece in pieces for each in self._findings(*piece, limits)])
+            for pieces in self._searcher.search_texts(task, texts)
+        ]
+
+    def _findings(
+        self, piece: Piece, candidates: list[Candidate], limits: Restrictions
+    ) -> list[Finding]:
+        text = Evidence(piece.text)
+        readings = [self._read(candidate, text, limits) for candidate in candidates]
+        best = max(readings, key=lambda reading: _merit(reading, text))
+        self._searcher.faults += best.faults
+        findings = [
+            Finding(
+                triple,
+                _confidence(triple, best, readings),
+                (text.span(plain.subject, piece.start), text.span(plain.object, piece.start)),
+            )
+            for triple, plain in best.triples.items()
+        ]
+        sure = [finding for finding in findings if finding.confidence >= limits.min_confidence]
+        self._searcher.faults[Fault.UNSURE] += len(findings) - len(sure)
+        return sure
+
+    def _read(self, candidate: Candidate, text: Evidence, limits: Restrictions) -> _Reading:
+        written, malformed = delinearise(candidate.text)
+        reading = _Reading(candidate, written=len(written))
+        reading.faults[Fault.MALFORMED] = malformed
+        mended = list(dict.fromkeys(self._mended(triple, text) for triple in written))
+        for plain in mended:
+            # A name twice over mostly stands where the model failed to copy the subject.
+            if plain.subject == plain.object and text.shares_alphabet(mended):
+                spare = next(iter(text.unexplained(mended, names=True)), plain.subject)
+                plain = plain._replace(subject=self._name(spare, text))
+            if plain.subject == plain.object:
+                reading.faults[Fault.CIRCULAR] += 1
+            elif triple := limits.hold(plain, self._names.restore(plain)):
+                reading.triples.setdefault(triple, plain)
+            else:
+                reading.faults[Fault.OUTSIDE_SCHEMA] += 1
+        return reading
+
+    def _mended(self, triple: Triple, text: Evidence) -> Triple:
+        subject, relation, object_ = triple
+        relation = self._relations.find(relation) or relation
+        return self._roles.oriented(
+            Triple(self._name(subject, text), relation, self._name(object_, text))
+        )
+
+    def _name(self, name: str, text: Evidence) -> str:
+        if ISO_DATE.fullmatch(name) and text.dates:
+            return max(text.dates, key=lambda date: fuzz.ratio(date, name))
+        # A name that the text spells out is no slip: Maria is not Mario.
+        return self._entities.find(name, misspelt=name not in text.text) or name
+
+
+def _merit(reading: _Reading, text: Evidence) -> tuple[bool, float]:
+    """Likely, with few triples lost to mending, and few of the text's names unexplained."""
+    lost = reading.written - len(reading.triples)
+    said = reading.triples.values()
+    unexplained = len(text.unexplained_words(said, text.shares_alphabet(said)))
+    return bool(reading.triples), reading.candidate.likelihood - lost - unexplained
+
+
+def _confidence(triple: Triple, best: _Reading, readings: list[_Reading]) -> float:
+    """The share of the candidates' probability that has the triple, times the square root of the
+    chosen candidate's probability for each of its triples."""
+    top = max(reading.candidate.log_probability for reading in readings)
+    weights = [math.exp(reading.candidate.log_probability - top) for reading in readings]
+    votes = sum(w for w, each in zip(weights, readings, strict=True) if triple in each.triples)
+    return votes / sum(weights) * math.exp(best.candidate.log_probability / best.written / 2)
+
+
+def _merged(findings: list[Finding]) -> list[Finding]:
+    """Each triple where it first stands, with its most confident finding."""
+    surest: dict[Triple, Finding] = {}
+    for finding in findings:
+        if finding.confidence >= surest.get(finding.triple, finding).confidence:
+            surest[finding.triple] = finding
+    return list(surest.values())

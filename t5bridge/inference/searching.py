@@ -3,13 +3,17 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from enum import Enum
 
+from t5bridge.corpora.documents import Piece, split_sentences, split_text
+from t5bridge.corpora.fields import excerpt
+from t5bridge.errors import InputError
 from t5bridge.inference.engine import Candidate, Engine
 from t5bridge.inference.spelling import Spelling
+from t5bridge.models.run_folder import RunFolder
 from t5bridge.registry.task import Task
-from t5bridge.triples.markup import SENTINEL
+from t5bridge.triples.markup import SENTINEL, escape, unescape
 
 logger = logging.getLogger(__name__)
 
@@ -22,7 +26,7 @@ class Fault(Enum):
     SENTINEL = "outputs from which sentinels such as <extra_id_0> were removed (train longer)"
     LOOP = "outputs from which a loop was removed"
     MALFORMED = "malformed triples left out"
-    UNSUPPORTED = "triples left out because their text does not support them"
+    CIRCULAR = "triples left out because their subject is their object"
     OUTSIDE_SCHEMA = "triples left out because they are outside the given relations or entities"
     UNSURE = "triples left out because their confidence is too low"
 
@@ -30,25 +34,49 @@ class Fault(Enum):
 class Searcher:
     """Searches with an engine, and counts whatever had to be mended or left out."""
 
-    def __init__(self, engine: Engine, familiar: Collection[str] | None) -> None:
-        """`familiar` holds the characters of the training data, if they are known."""
-        self.engine, self._familiar = engine, familiar
+    def __init__(self, run: RunFolder, engine: Engine) -> None:
+        self._engine = engine
+        self._familiar = set(run.read("pieces")["characters"]) if run.has("pieces") else None
         self.faults: Counter[Fault] = Counter()
 
     def fits(self, task: Task, source: str) -> bool:
-        return self.engine.fits(task, self._spelling(source).simplified)
+        return self._engine.fits(task, self._spelling(source).simplified)
 
     def search(self, task: Task, sources: Sequence[str]) -> list[list[Candidate]]:
         """Each source's sound candidates, best first, or else its best one after mending."""
         spellings = {source: self._spelling(source) for source in sources}
         simplified = [spelling.simplified for spelling in spellings.values()]
-        found = dict(zip(spellings, self.engine.search(task, simplified), strict=True))
+        found = dict(zip(spellings, self._engine.search(task, simplified), strict=True))
         return [self._sound(found[source], spellings[source]) for source in sources]
+
+    def search_texts(
+        self, task: Task, texts: Sequence[str]
+    ) -> list[list[tuple[Piece, list[Candidate]]]]:
+        """Each text in pieces that fit the model, with their candidates."""
+        pieces = [self._pieces(task, text) for text in texts]
+        found = iter(self.search(task, [escape(piece.text) for own in pieces for piece in own]))
+        return [[(piece, next(found)) for piece in own] for own in pieces]
+
+    def rewrite(self, task: Task, texts: Sequence[str]) -> list[str]:
+        """The best output for each text of any length."""
+        found = self.search_texts(task, texts)
+        return [" ".join(unescape(candidates[0].text) for _, candidates in own) for own in found]
 
     def report(self) -> None:
         for fault, count in (+self.faults).items():
             logger.warning("%s: %d", fault.value, count)
         self.faults.clear()
+
+    def _pieces(self, task: Task, text: str) -> list[Piece]:
+        if task.single:
+            sentences = split_sentences(text)
+            if all(self.fits(task, escape(sentence.text)) for sentence in sentences):
+                return sentences
+        for longest in (600, 300, 150, 75):
+            pieces = split_text(text, min(250, longest), longest)
+            if all(self.fits(task, escape(piece.text)) for piece in pieces):
+                return pieces
+        raise InputError(f"even in small pieces, this is too long for the model: {excerpt(text)}")
 
     def _spelling(self, source: str) -> Spelling:
         return Spelling(source, source if self._familiar is None else self._familiar)

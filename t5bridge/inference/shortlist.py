@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from tokenizers import Tokenizer
 
+from t5bridge.inference.roles import roles_of
 from t5bridge.models.run_folder import RunFolder
 from t5bridge.models.vocabulary import WORD_START
 from t5bridge.registry.examples import spell, spread
@@ -17,7 +18,7 @@ _STEM = 5
 
 
 def record_pieces(run: RunFolder, ingredients: Sequence[Ingredient]) -> None:
-    """Keep in a new run the characters of its training data, and each graph task's pieces."""
+    """Keep in a new run what inference uses of the data: its characters, pieces and roles."""
     tokenizer = Tokenizer.from_file(str(run.start / "tokenizer.json"))
     characters: set[str] = set()
     targets = {}
@@ -29,6 +30,9 @@ def record_pieces(run: RunFolder, ingredients: Sequence[Ingredient]) -> None:
         if part.task.job in ("generate", "parse"):
             used = tokenizer.encode(list(words), is_pretokenized=True).tokens
             targets[part.task.name] = " ".join(sorted(set(used)))
+    parsed = (part for part in ingredients if part.task.job == "parse")
+    entries = (each.entry for part in parsed for each in spread(part.examples, _SURVEYED))
+    run.write("roles", roles_of(triple for entry in entries if entry for triple in entry.triples))
     run.write("pieces", {"characters": "".join(sorted(characters)), "targets": targets})
 
 

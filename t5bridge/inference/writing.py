@@ -1,31 +1,38 @@
-"""Text from graphs of any size, and translations of any length."""
+"""Text from graphs of any size, checked against them."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from t5bridge.corpora.documents import Piece, split_text
 from t5bridge.corpora.fields import excerpt
 from t5bridge.errors import InputError
+from t5bridge.inference.checking import Check, Claim
+from t5bridge.inference.engine import Candidate
 from t5bridge.inference.searching import Searcher
 from t5bridge.registry.task import Task
 from t5bridge.triples.grouping import group_paragraphs, group_triples
 from t5bridge.triples.linear import linearise
-from t5bridge.triples.markup import escape, unescape
+from t5bridge.triples.markup import unescape
 from t5bridge.triples.triple import Triple
+
+Judge = Callable[[Sequence[Claim]], list[Check]]
 
 
 class Part(NamedTuple):
-    """The triples of one input, and the texts found for them, best first."""
+    """The triples of one input to the model, with their text."""
 
     triples: list[Triple]
-    texts: list[str]
+    text: str
     opens_paragraph: bool
 
 
 def write_parts(
-    searcher: Searcher, task: Task, graphs: Sequence[Sequence[Triple]], size: int
+    searcher: Searcher,
+    task: Task,
+    graphs: Sequence[Sequence[Triple]],
+    size: int,
+    judge: Judge | None,
 ) -> list[list[Part]]:
+    """Each graph in groups of at most `size` triples, in the order in which they are told."""
     plans = [
         [
             (group, not place)
@@ -34,33 +41,39 @@ def write_parts(
         ]
         for graph in graphs
     ]
-    found = iter(searcher.search(task, [linearise(group) for plan in plans for group, _ in plan]))
-    return [
-        [Part(group, [unescape(each.text) for each in next(found)], opens) for group, opens in plan]
-        for plan in plans
-    ]
+    groups = [group for plan in plans for group, _ in plan]
+    found = searcher.search(task, list(map(linearise, groups)))
+    best = iter(_reranked(groups, found, judge) if judge else [own[0] for own in found])
+    return [[Part(group, _text(next(best)), opens) for group, opens in plan] for plan in plans]
 
 
 def join_parts(parts: Iterable[Part]) -> str:
-    """The best texts, with a blank line between paragraphs."""
-    return "".join(
-        ("\n\n" if part.opens_paragraph else " ") + part.texts[0] for part in parts
-    ).strip()
+    """One text, with a blank line between paragraphs."""
+    return "".join(("\n\n" if part.opens_paragraph else " ") + part.text for part in parts).strip()
 
 
-def translate_texts(searcher: Searcher, task: Task, texts: Sequence[str]) -> list[str]:
-    pieces = [text_pieces(searcher, task, text) for text in texts]
-    found = iter(searcher.search(task, [escape(piece.text) for own in pieces for piece in own]))
-    return [" ".join(unescape(best[0].text) for best in islice(found, len(own))) for own in pieces]
+def _reranked(
+    groups: list[list[Triple]], found: list[list[Candidate]], judge: Judge
+) -> list[Candidate]:
+    """The runners-up are checked only where the likeliest text has a fault."""
+    best = [own[0] for own in found]
+    checks = judge([(group, _text(each)) for group, each in zip(groups, best, strict=True)])
+    merits = [each.likelihood - check.faults for each, check in zip(best, checks, strict=True)]
+    rivals = [
+        (at, each)
+        for at, own in enumerate(found)
+        for each in own[1:]
+        if each.likelihood > merits[at]
+    ]
+    checks = judge([(groups[at], _text(rival)) for at, rival in rivals])
+    for (at, rival), check in zip(rivals, checks, strict=True):
+        if (merit := rival.likelihood - check.faults) > merits[at]:
+            best[at], merits[at] = rival, merit
+    return best
 
 
-def text_pieces(searcher: Searcher, task: Task, text: str) -> list[Piece]:
-    """A text in pieces that each fit the model."""
-    for longest in (600, 300, 150, 75):
-        pieces = split_text(text, min(250, longest), longest)
-        if all(searcher.fits(task, escape(piece.text)) for piece in pieces):
-            return pieces
-    raise InputError(f"even in small pieces, this is too long for the model: {excerpt(text)}")
+def _text(candidate: Candidate) -> str:
+    return unescape(candidate.text)
 
 
 def _groups(

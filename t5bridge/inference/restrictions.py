@@ -1,0 +1,66 @@
+"""A user's limits on what parsing may return."""
+
+from collections.abc import Callable, Iterable
+from os import PathLike
+from typing import NamedTuple, TypedDict
+
+from t5bridge.errors import InputError
+from t5bridge.files import StrPath, read_lines
+from t5bridge.inference.evidence import is_value
+from t5bridge.inference.lexicon import Lexicon
+from t5bridge.triples.linear import plain_entity, plain_relation
+from t5bridge.triples.triple import Triple
+
+# A file with a name on each line, or such lines. Other wordings may follow a name after bars.
+Names = StrPath | Iterable[str] | None
+
+
+class RestrictionOptions(TypedDict, total=False):
+    relations: Names
+    entities: Names
+    min_confidence: float
+
+
+class Restrictions(NamedTuple):
+    relations: Lexicon | None = None
+    entities: Lexicon | None = None
+    min_confidence: float = 0
+
+    @classmethod
+    def of(
+        cls, relations: Names = None, entities: Names = None, min_confidence: float = 0
+    ) -> "Restrictions":
+        if not 0 <= min_confidence <= 1:
+            raise InputError(f"a confidence is from 0 to 1, not {min_confidence}")
+        return cls(
+            _lexicon(relations, plain_relation), _lexicon(entities, plain_entity), min_confidence
+        )
+
+    def hold(self, plain: Triple, canonical: Triple) -> Triple | None:
+        """The triple in the user's names, or None. Numbers and dates are no entities."""
+        names: list[str | None] = [*canonical]
+        if self.relations:
+            names[1] = self.relations.find(plain.predicate)
+        if self.entities:
+            value = canonical.object if is_value(plain.object) else None
+            names[::2] = (
+                self.entities.find(plain.subject),
+                self.entities.find(plain.object) or value,
+            )
+        subject, relation, object_ = names
+        return Triple(subject, relation, object_) if subject and relation and object_ else None
+
+
+def _lexicon(names: Names, plain: Callable[[str], str]) -> Lexicon | None:
+    if names is None:
+        return None
+    is_file = isinstance(names, str | PathLike)
+    lines = read_lines(names) if isinstance(names, str | PathLike) else names
+    rows = [[part.strip() for part in line.split("|") if part.strip()] for line in lines]
+    wordings = {plain(wording): row[0] for row in rows for wording in row[1:]}
+    wordings |= {plain(row[0]): row[0] for row in rows if row}
+    if not wordings:
+        raise InputError(
+            f"{names if is_file else 'the list'} holds no names; give one on each line"
+        )
+    return Lexicon(wordings)
