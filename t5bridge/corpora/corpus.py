@@ -10,9 +10,10 @@ from typing import get_args
 
 from t5bridge.corpora.entry import Entry
 from t5bridge.corpora.hold_out import hold_out
-from t5bridge.corpora.sources import SAMPLE, Kind, Part, find_parts
+from t5bridge.corpora.sources import KNOWLEDGE_SAMPLE, SAMPLE, Kind, Part, find_parts
 from t5bridge.errors import InputError
 from t5bridge.files import StrPath
+from t5bridge.triples.triple import Triple
 
 SPLITS = ("train", "dev", "test", "parse-test")
 WIKIPEDIA_ARTICLES = 100_000
@@ -29,6 +30,11 @@ class Corpus:
     # Keyed as in `entries/train`, `parallel/dev` and `text/ru/train`.
     fingerprints: dict[str, str] = field(default_factory=dict)
     is_sample: bool = False
+
+    def triples(self, *splits: str) -> list[Triple]:
+        """Each triple of those splits' entries, once."""
+        entries = (entry for split in splits for entry in self.entries.get(split, ()))
+        return list(dict.fromkeys(triple for entry in entries for triple in entry.triples))
 
 
 def load_corpus(
@@ -62,7 +68,8 @@ def load_corpus(
 
 
 def _is_bundled(part: Part) -> bool:
-    return bool(part.files) and part.files[0].resolve().is_relative_to(SAMPLE)
+    folders = part.files[0].resolve().parents if part.files else ()
+    return SAMPLE in folders or KNOWLEDGE_SAMPLE in folders
 
 
 def _add_entries(corpus: Corpus, parts: Sequence[Part], splits: Collection[str]) -> None:

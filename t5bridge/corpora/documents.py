@@ -89,6 +89,11 @@ def split_text(text: str, size: int = 250, longest: int = 600) -> list[Piece]:
     return [Piece(text[first:last], first, last) for first, last in spans]
 
 
+def split_sentences(text: str) -> list[Piece]:
+    spans = _sentences(text, len(text) - len(text.lstrip()), len(text.rstrip()))
+    return [Piece(text[first:last], first, last) for first, last in spans if first < last]
+
+
 def _guess_format(start: str) -> str:
     return "xml" if XML_START.match(start) else "jsonl" if _JSON_START.match(start) else "lines"
 

@@ -13,7 +13,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
 
-from t5bridge.corpora import hub, parallel, parallel_table
+from t5bridge.corpora import conceptnet, hub, omcs, parallel, parallel_table
 from t5bridge.corpora.downloads import CORPORA, download, file_digest
 from t5bridge.corpora.entry import Entry
 from t5bridge.corpora.graphs import read_entries
@@ -27,6 +27,7 @@ Kind = Literal["entries", "parallel", "text"]
 
 SAMPLE = Path(__file__).resolve().parent / "sample"
 DEMO_INPUT = SAMPLE / "demo.txt"
+KNOWLEDGE_SAMPLE = SAMPLE.with_name("knowledge_sample")  # for dual learning
 
 _HEAD_LINES = 200
 _GRAPH_SUFFIXES = (".xml", ".jsonl", ".ndjson", ".json", ".nt", ".ttl")
@@ -170,8 +171,12 @@ def _part_of(path: Path, lang: str | None) -> Part | None:
         raise InputError(f"{path}: WMT's SGML comes in pairs, as NAME-src.en.sgm, NAME-ref.ru.sgm")
     if suffix not in _TABLE_SUFFIXES + _TEXT_SUFFIXES:
         return None
-    if not (head := list(islice(filter(str.strip, read_lines(path)), _HEAD_LINES))):
+    if not (head := head_of(path)):
         return None
+    if separator := conceptnet.separator_of(head):
+        return Part("entries", partial(conceptnet.read_conceptnet, path, separator), (path,))
+    if omcs.is_omcs_table(head):
+        return Part("text", partial(omcs.read_omcs, path), (path,), lang="en")
     if _mostly(head, lambda line: line.count("|") >= 2):
         return entries
     if layout := parallel_table.layout_of(head, "\t;," if suffix in _TABLE_SUFFIXES else "\t"):
@@ -183,6 +188,11 @@ def _part_of(path: Path, lang: str | None) -> Part | None:
     if parallel.side_of(path.name):
         log.warning("%s: no translation lies beside it, so it is read as plain text", path)
     return Part("text", partial(_read_paragraphs, path), (path,), lang=lang)
+
+
+def head_of(path: Path) -> list[str]:
+    """The first lines that are not blank, by which a file's kind is told."""
+    return list(islice(filter(str.strip, read_lines(path)), _HEAD_LINES))
 
 
 def _mostly(lines: Sequence[str], holds: Callable[[str], bool]) -> bool:
