@@ -18,6 +18,7 @@ from t5bridge.corpora.sources import corpus_names
 from t5bridge.errors import InputError
 from t5bridge.files import StrPath, bundled
 from t5bridge.inference.decoding import Decoding
+from t5bridge.metrics.neural import BERT
 from t5bridge.registry.splits import UnseenDev
 from t5bridge.registry.task import Direction, Mixing
 from t5bridge.schema import Strict, parse_yaml, read_yaml, suggestion
@@ -51,8 +52,39 @@ class Scratch(Strict):
     heads: PositiveInt = 8
 
 
+class Network(Strict):
+    """One of DualTKB's own networks, an encoder and two decoders, in place of a base."""
+
+    kind: Literal["gru-gru", "bert-gru", "trans-trans"]
+    bert: str = BERT  # gives the tokenizer, and bert-gru its encoder
+    width: PositiveInt = 100
+    layers: PositiveInt = 1
+    heads: PositiveInt = 1  # of trans-trans
+    teacher_forcing: float = Field(default=0.2, ge=0, le=1)
+
+    @model_validator(mode="after")
+    def _even_heads(self) -> Self:
+        if self.width % self.heads:
+            raise ValueError("the width must be a multiple of the heads")
+        return self
+
+
+class Dual(Strict):
+    """DualTKB's losses, and its weak pairs."""
+
+    rec: bool = True
+    bt: bool = True
+    sup: bool = True
+    supervision: float = Field(default=1.0, ge=0, le=1)  # the share of pairs that stay pairs
+    threshold: float = Field(default=0.6, gt=0, lt=1)  # the cosine that a pair must pass
+    mutual: bool = False  # train only on pairs that are each other's top match
+    keep_profanity: bool = False
+
+
 class Learning(Strict):
-    rate: PositiveFloat = 4e-3  # relative to each tensor's root mean square
+    rate: PositiveFloat = 6e-3  # relative to each tensor's root mean square
+    relative_rate: bool = True  # or else it is plain Adam's
+    schedule: Literal["linear", "constant", "noam"] = "linear"  # after the warm-up
     new_row_boost: PositiveFloat = 5.0
     warmup_steps: PositiveInt = 10
     batch_tokens: PositiveInt = 640  # target tokens in a step, over all processes
@@ -68,6 +100,7 @@ class DevChecks(Strict):
     entries: PositiveInt = 300  # for each task
     every: PositiveInt | None = None  # examples; by default an epoch, within 2,000 to 20,000
     at_start: bool = False
+    task: str | None = None  # the one task that picks the best model
 
 
 class Hardware(Strict):
@@ -90,19 +123,23 @@ class Settings(Strict):
     data: tuple[str, ...] = ()
     wikipedia_articles: PositiveInt = WIKIPEDIA_ARTICLES
     task_files: tuple[str, ...] = ()
+    add_tasks: tuple[str, ...] = ()  # that join the mixture
+    tasks: dict[str, dict[str, Any]] = {}  # changes to the fields of its tasks
     base: str = "google-t5/t5-small"
     scratch: Scratch | None = None
+    network: Network | None = None
     seed: NonNegativeInt = 0
     budget: Budget = Budget()
     mixing: Mixing = Mixing()
     unseen_dev: UnseenDev = UnseenDev()
+    dual: Dual = Dual()
     vocabulary: Vocabulary = Vocabulary()
     learning: Learning = Learning()
     dev: DevChecks = DevChecks()
     decoding: Decoding = Decoding()
     hardware: Hardware = Hardware()
 
-    @field_validator("data", "task_files", mode="before")
+    @field_validator("data", "task_files", "add_tasks", mode="before")
     @classmethod
     def _one_or_many(cls, value: Any) -> Any:
         return [value] if isinstance(value, str) else value
@@ -116,6 +153,12 @@ class Settings(Strict):
     @classmethod
     def _base_from_any_folder(cls, base: str) -> str:
         return _absolute(base)
+
+    @model_validator(mode="after")
+    def _one_model(self) -> Self:
+        if self.network and (self.scratch or self.base != Settings.model_fields["base"].default):
+            raise ValueError("a network starts afresh, so it takes no base and no scratch")
+        return self
 
     def changes_from(self, earlier: "Settings") -> list[str]:
         """The differences that would make a resumed run another run."""

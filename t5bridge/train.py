@@ -81,7 +81,7 @@ def train(settings: Settings, out: StrPath | None = None) -> dict[str, Any]:
     path = Path(out) if out else on_main_process(lambda: _new_folder(settings.mixture))
     with open_for_training(path, settings, curriculum) as run:
         logger.info("Run folder: %s", path)
-        judge = DevCheck(run, curriculum.corpus, settings.dev.entries, machine.threads)
+        judge = DevCheck(run, curriculum, settings.dev.entries, machine.threads)
         Trainer(run, settings, curriculum.ingredients, machine, judge).train()
     return {"run": str(path), **summary(run, "dev", run.read("best")["scores"])}
 

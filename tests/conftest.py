@@ -1,4 +1,5 @@
 import json
+import re
 import string
 from pathlib import Path
 from typing import NamedTuple
@@ -7,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from t5bridge.cli import main
+from t5bridge.corpora.sources import KNOWLEDGE_SAMPLE
 from t5bridge.train import finetune
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100)
@@ -113,3 +115,23 @@ def shared():
 @pytest.fixture(scope="session")
 def webnlg(shared):
     return shared / "data/webnlg/release_v3.0"
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory):
+    """A BERT with random weights, which knows the words of the sample's knowledge base."""
+    import transformers
+
+    text = " ".join(path.read_text().lower() for path in KNOWLEDGE_SAMPLE.glob("*.txt"))
+    words = sorted(
+        {*re.findall("[a-z]+", text), "at", "location", "capable", *string.ascii_lowercase}
+    )
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", ".", *words]
+    pieces += [f"##{letter}" for letter in string.ascii_lowercase]
+    shape = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
+    config = transformers.BertConfig(vocab_size=len(pieces), num_hidden_layers=1, **shape)
+    folder = tmp_path_factory.mktemp("bert")
+    transformers.set_seed(0)
+    transformers.BertModel(config).save_pretrained(folder)
+    transformers.BertTokenizer({p: n for n, p in enumerate(pieces)}).save_pretrained(folder)
+    return folder

@@ -1,6 +1,6 @@
 """`t5bridge score`: any system's output against references, with no model."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -98,3 +98,28 @@ def triples(
         against=read_triple_submission(against) if against else None,
     )
     print_scores(scores, as_json, breakdown)
+
+
+@score_app.command()
+def graph(
+    output: Annotated[str, typer.Argument(help="Triples in any format, such as `parse` writes.")],
+    refs: Annotated[str, typer.Option(metavar="FILE", help="The true triples, in any format.")],
+    encoder: Annotated[
+        str | None,
+        typer.Option(
+            metavar="MODEL|none",
+            help="The BERT that matches labels (bert-base-uncased); none goes by spelling.",
+        ),
+    ] = None,
+    threshold: Annotated[
+        float | None, typer.Option(min=0, max=2, help="Labels match within this distance.")
+    ] = None,
+    size: Annotated[int | None, typer.Option(min=1, max=50, help="Paths in a subgraph.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Graph edit distance, as a mean over local subgraphs of ten paths."""
+    from t5bridge.evaluation.graph_scoring import read_graphs, score_graph
+
+    options: dict[str, Any] = {"encoder": encoder, "threshold": threshold, "size": size}
+    given = {name: value for name, value in options.items() if value is not None}
+    print_scores(score_graph(read_graphs(output), read_graphs(refs), **given), as_json)

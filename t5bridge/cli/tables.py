@@ -22,7 +22,8 @@ def format_scores(scores: Scores, breakdown: bool = False) -> str:
     single = []
     for name, value in figures.items():
         if isinstance(value, Mapping):
-            by_columns.setdefault(tuple(value), []).append([name, *value.values()])
+            row = _flat(value)
+            by_columns.setdefault(tuple(row), []).append([name, *row.values()])
         else:
             single.append([name, value, signatures.get(name, "")])
     tables = [[["", *columns], *rows] for columns, rows in by_columns.items()] + [single]
@@ -45,6 +46,15 @@ def format_table(rows: Sequence[Sequence[Any]]) -> str:
         align = str.rjust if any(isinstance(value, int | float) for value in values) else str.ljust
         columns.append([align(cell, max(map(len, cells))) for cell in cells])
     return "\n".join("  ".join(cells).rstrip() for cells in zip(*columns, strict=True))
+
+
+def _flat(figures: Scores) -> dict[str, Any]:
+    """With `hits` spread out as `hits@1` and so on."""
+    row: dict[str, Any] = {}
+    for name, value in figures.items():
+        is_nested = isinstance(value, Mapping)
+        row |= {f"{name}@{k}": each for k, each in value.items()} if is_nested else {name: value}
+    return row
 
 
 def _breakdown_rows(title: str, groups: Mapping[str, Scores]) -> list[list[Any]]:

@@ -11,16 +11,20 @@ from t5bridge.corpora.corpus import Corpus, load_corpus
 from t5bridge.corpora.entry import Entry
 from t5bridge.errors import InputError
 from t5bridge.evaluation.references import read_novelty
+from t5bridge.evaluation.rewriting import rewrite
 from t5bridge.evaluation.scoring import score_generation, score_parsing
 from t5bridge.files import StrPath, path_list
 from t5bridge.inference.bridge import Bridge
+from t5bridge.metrics.neural import BERT
 from t5bridge.models.run_folder import RunFolder
 from t5bridge.processes import map_shared
+from t5bridge.registry.dual import load_unpaired, needs_pairing
 from t5bridge.registry.examples import Example, examples_of, spread
 from t5bridge.registry.exposure import Exposure
 from t5bridge.registry.splits import UnseenDev, split_honestly
 from t5bridge.registry.task import Task
 from t5bridge.schema import suggestion
+from t5bridge.settings import Settings
 
 logger = logging.getLogger(__name__)
 
@@ -55,7 +59,9 @@ def evaluate(
         raise InputError(f"the data has no {split} split with references for this run's tasks")
     bridge = Bridge(folder, decoding=decoding)
     scores = {
-        task.name: score_task(bridge, task, examples, metrics, _novelty(corpus, task, split))
+        task.name: score_task(
+            bridge, task, examples, corpus, metrics, _novelty(corpus, task, split)
+        )
         | {"seen_elsewhere": exposure.seen_elsewhere(task, examples)}
         for task, examples in exams.items()
     }
@@ -72,6 +78,7 @@ def score_task(
     bridge: Bridge,
     task: Task,
     examples: Sequence[Example],
+    corpus: Corpus,
     more_metrics: Sequence[str] = (),
     novelty: Mapping[str, str] | None = None,
 ) -> dict[str, Any]:
@@ -84,12 +91,29 @@ def score_task(
             "entries": len(examples),
         }
 
+    if task.examples in ("graphs", "missing-nodes"):
+        from t5bridge.evaluation.completion import score_completion
+
+        return score_completion(bridge, task, examples, corpus)
+
     sources = [example.source for example in examples]
-    outputs: list[Any] = map_shared(partial(bridge.answer, task), sources)
+    answer = partial(rewrite, bridge.engine) if task.examples == "texts" else bridge.answer
+    outputs: list[Any] = map_shared(partial(answer, task), sources)
     entries = [example.entry or Entry(()) for example in examples]
+    models = dict(metric.partition("=")[::2] for metric in (*task.metrics, *more_metrics))
     if task.job == "parse":
         single = [replace(entry, texts=()) for entry in entries]
-        return score_parsing(outputs, single, novelty=novelty)
+        scores = score_parsing(outputs, single, novelty=novelty)
+        if "ged" in models:
+            from t5bridge.evaluation.graph_scoring import score_graph
+
+            figures = score_graph(outputs, [e.triples for e in entries], models["ged"] or BERT)
+            scores = (
+                figures
+                | scores
+                | {"signatures": scores.get("signatures", {}) | figures["signatures"]}
+            )
+        return scores
     references = [
         replace(entry, texts=cast(tuple[str, ...], example.targets))
         for entry, example in zip(entries, examples, strict=True)
@@ -98,7 +122,7 @@ def score_task(
         outputs,
         references,
         task.lang,
-        [*task.metrics, *more_metrics],
+        [metric for metric in (*task.metrics, *more_metrics) if not metric.startswith("ged")],
         novelty=novelty,
         sources=cast(list[str], sources) if task.job == "translate" else None,
     )
@@ -125,16 +149,22 @@ def _corpus(run: RunFolder, data: Sequence[StrPath], split: str) -> Corpus:
             f"{run.path} trained on the entries of unseen-dev. To hold them out, train a run "
             "with --set unseen_dev.relations=true"
         )
-    corpus = load_corpus(
-        data or settings["data"],
-        splits={"test": ("test", "parse-test"), "dev": ("dev",)}.get(split, ("train", "dev")),
-        unlabelled=split if data and split != "unseen-dev" else "train",
-        articles=settings["wikipedia_articles"],
-    )
+    unlabelled = split if data and split != "unseen-dev" else "train"
+    if is_paired := needs_pairing(run.tasks):
+        corpus = load_unpaired(run.tasks, Settings.checked(settings, run.path), data, unlabelled)
+    else:
+        corpus = load_corpus(
+            data or settings["data"],
+            splits={"test": ("test", "parse-test"), "dev": ("dev",)}.get(split, ("train", "dev")),
+            unlabelled=unlabelled,
+            articles=settings["wikipedia_articles"],
+        )
     known = run.manifest["fingerprints"]
     if not data and any(known.get(key, now) != now for key, now in corpus.fingerprints.items()):
         raise InputError("the run's data has changed since training; name the data with --data")
-    return split_honestly(corpus, run.tasks, unseen) if split == "unseen-dev" else corpus
+    if split == "unseen-dev" and not is_paired:
+        return split_honestly(corpus, run.tasks, unseen)
+    return corpus
 
 
 def _unlearned(

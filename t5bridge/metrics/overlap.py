@@ -23,6 +23,14 @@ def bleu_tallies(outputs: Sequence[str], references: Sequence[Sequence[str]]) ->
     }
 
 
+def short_bleu_tally(
+    outputs: Sequence[str], references: Sequence[Sequence[str]], order: int
+) -> Tally:
+    """BLEU up to n-grams of `order`, in lower case, as BERT's tokenizer leaves DualTKB's text."""
+    metric = BLEU(lowercase=True, tokenize="13a", smooth_method="none", max_ngram_order=order)
+    return _tally(metric, _statistics(metric, outputs, references), _reference_count(references))
+
+
 def chrf_tally(outputs: Sequence[str], references: Sequence[Sequence[str]]) -> Tally:
     metric = CHRF(word_order=2, eps_smoothing=True)
     return _tally(metric, _statistics(metric, outputs, references), _reference_count(references))

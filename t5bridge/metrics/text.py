@@ -10,7 +10,7 @@ from t5bridge.metrics.neural import bertscore_tally, bleurt_tally, comet_tally
 from t5bridge.metrics.tally import Tally, check_aligned, overall_scores
 
 DEFAULT_METRICS = ("bleu", "bleu_challenge", "chrf", "ter")
-METRICS = (*DEFAULT_METRICS, "meteor", "bertscore", "comet", "bleurt")
+METRICS = (*DEFAULT_METRICS, "bleu2", "bleu3", "rouge_l", "meteor", "bertscore", "comet", "bleurt")
 
 
 def score_text(
@@ -38,8 +38,9 @@ def text_tallies(
     models = _models_by_metric(metrics)
     check_aligned(outputs, references)
     references = _usable(references, lang)
-    # These two bring sacrebleu and razdel, which scoring triples should not wait for.
-    from t5bridge.metrics.overlap import bleu_tallies, chrf_tally
+    # These bring sacrebleu and razdel, which scoring triples should not wait for.
+    from t5bridge.metrics.overlap import bleu_tallies, chrf_tally, short_bleu_tally
+    from t5bridge.metrics.rouge import rouge_l_tally
     from t5bridge.metrics.ter import ter_tally
 
     # The metrics that may lack something go first, so that they fail before much work is done.
@@ -54,6 +55,11 @@ def text_tallies(
         tallies["bertscore"] = bertscore_tally(outputs, references, lang)
     if "bleu" in models or "bleu_challenge" in models:
         tallies |= bleu_tallies(outputs, references)
+    for order in (2, 3):
+        if f"bleu{order}" in models:
+            tallies[f"bleu{order}"] = short_bleu_tally(outputs, references, order)
+    if "rouge_l" in models:
+        tallies["rouge_l"] = rouge_l_tally(outputs, references)
     if "chrf" in models:
         tallies["chrf"] = chrf_tally(outputs, references)
     if "ter" in models:

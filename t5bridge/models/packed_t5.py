@@ -4,12 +4,13 @@ It spends no arithmetic on padding, encodes a source and projects its keys and v
 its targets, and can take the softmax over part of the vocabulary.
 """
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
 from torch.utils.checkpoint import checkpoint
 from transformers import PreTrainedModel
 from transformers.models.t5.modeling_t5 import (
@@ -22,7 +23,7 @@ from transformers.models.t5.modeling_t5 import (
 )
 
 from t5bridge.models.base import has_own_head
-from t5bridge.models.packing import Grid, PackedBatch
+from t5bridge.models.packing import Grid, PackedBatch, Tokens, pack
 
 _HIDDEN = -1e9  # finite, so that an empty cell's softmax is not NaN
 
@@ -142,13 +143,72 @@ class PackedT5(nn.Module):
         labels = torch.searchsorted(ids, batch.target)
         return functional.cross_entropy(logits.float(), labels, reduction="none")
 
-    def as_transformers(self, weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    def begin(self, sources: Sequence[list[int]]) -> "_Steps":
+        return _Steps(self, sources)
+
+    def as_saved(self, weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
         """This network's parameters under the names, and in the shapes, that transformers loads."""
         plain = dict(weights)
         for name, rows in self.named_children():
             if isinstance(rows, Rows):
                 plain[f"{name}.weight"] = rows.merged(plain.pop(f"{name}.learned"))
         return plain
+
+
+class _Steps:
+    """As `stepping.Steps`. A source's keys and values are held once for all of its rows."""
+
+    def __init__(self, network: PackedT5, sources: Sequence[list[int]]) -> None:
+        head = network.lm_head or network.shared
+        device, lengths = head.table.device, [len(source) for source in sources]
+        batch = pack([Tokens(source, [[0]]) for source in sources], device)
+        memory = network.encoder(network.shared(batch.source), batch.by_source)
+        cells = pad_sequence(
+            list(torch.arange(len(memory), device=device).split(lengths)), True, -1
+        )
+        self._network, self._owners = network, torch.arange(len(sources), device=device)
+        self._head = _lowered(head(torch.arange(len(head.table), device=device)))
+        self._padding = _lowered(torch.where(cells < 0, _HIDDEN, 0.0))[:, None, None]
+        self._layers: list[Any] = [block.layer for block in network.decoder.block]
+        self._memory, self._past = [], []
+        for _, middle, _ in self._layers:
+            cross = middle.EncDecAttention
+            keys, values = (
+                layer(memory)[cells].unflatten(-1, (cross.n_heads, -1)).transpose(1, 2).contiguous()
+                for layer in (cross.k, cross.v)
+            )
+            self._memory.append((keys.mT, values))
+            self._past.append(torch.stack([keys[:, :, :0], values[:, :, :0]]))
+
+    def advance(self, parents: Tensor, tokens: Tensor) -> Tensor:
+        network, parents = self._network, parents.to(self._owners.device)
+        owners = self._owners = self._owners[parents]
+        seats = torch.arange(len(owners), device=owners.device) - torch.searchsorted(owners, owners)
+        length = self._past[0].shape[3] + 1
+        positions = network.decoder.position_bias(length, length)[:, :, -1]
+        states = network.shared(tokens.to(owners.device))
+        for depth, (first, middle, last) in enumerate(self._layers):
+            own, normed = first.SelfAttention, _normalise(first.layer_norm, states)
+            query, *newest = (
+                layer(normed).view(len(normed), own.n_heads, 1, -1)
+                for layer in (own.q, own.k, own.v)
+            )
+            past = torch.cat([self._past[depth].index_select(1, parents), torch.stack(newest)], 3)
+            self._past[depth] = past
+            weights = ((query * past[0]).sum(-1) + positions).softmax(-1).to(past.dtype)
+            states = states + own.o((weights[..., None] * past[1]).sum(2).flatten(1))
+
+            cross, (keys, values) = middle.EncDecAttention, self._memory[depth]
+            query = cross.q(_normalise(middle.layer_norm, states)).unflatten(-1, (own.n_heads, -1))
+            seated = query.new_zeros(len(keys), own.n_heads, int(seats.max()) + 1, query.shape[-1])
+            seated[owners, :, seats] = query
+            attended = (seated @ keys + self._padding).softmax(-1) @ values
+            states = states + cross.o(attended[owners, :, seats].flatten(1))
+            states = states + _feed_forward(
+                last.DenseReluDense, _normalise(last.layer_norm, states)
+            )
+        states = _normalise(network.decoder.final_layer_norm, states)
+        return functional.linear(states * network.output_scale, self._head)
 
 
 def _attend(attention: T5Attention, states: Tensor, context: Tensor, view: _View) -> Tensor:

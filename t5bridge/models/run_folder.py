@@ -72,6 +72,7 @@ class RunFolder:
             if task.job == job and lang in (None, task.lang):
                 return task
         options = {
+            "complete": "--mixture bilingual --set add_tasks=complete-path",
             "translate": "--mixture bilingual+wpc",
             "parse": "--mixture bilingual --direction parse",
         }.get(job, "--mixture bilingual")

@@ -1,51 +1,83 @@
 """What a run's settings say it is taught."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from t5bridge.corpora.corpus import Corpus, load_corpus
+from t5bridge.errors import InputError
 from t5bridge.registry.definitions import Registry
+from t5bridge.registry.dual import is_dual, load_unpaired, needs_pairing, sort_by_loss
 from t5bridge.registry.examples import KINDS, one_target_each
 from t5bridge.registry.sampling import Ingredient, mix
 from t5bridge.registry.splits import split_honestly
-from t5bridge.registry.task import Mixing
+from t5bridge.registry.task import Mixing, Mixture, Task
+from t5bridge.schema import suggestion
 from t5bridge.settings import Settings
 
 logger = logging.getLogger(__name__)
+
+_REAL_CORPORA = {"entries": "webnlg", "parallel": "wmt-news", "text": "wikipedia"}
 
 
 @dataclass(frozen=True)
 class Curriculum:
     corpus: Corpus
     ingredients: list[Ingredient]
+    tasks: list[Task]  # that the run can do: its ingredients', and any that those teach in passing
+    judges: tuple[str, ...]  # as in `Mixture`
 
     @classmethod
     def of(cls, settings: Settings) -> "Curriculum":
         registry = Registry(settings.task_files)
         mixture = registry.mixture(settings.mixture)
         tasks = registry.select(mixture, settings.direction, settings.lang)
-        kinds = sorted({KINDS.get(task.examples, "entries") for task in tasks})
+        tasks = registry.adjust(tasks, settings.add_tasks, settings.tasks)
+        mixing = _mixing(mixture, tasks, settings)
+        corpus = _training_data(tasks, settings)
+        tasks, taught = sort_by_loss(tasks, corpus, settings.dual)
+        ingredients = mix(taught, corpus, mixing)
+        if not settings.learning.share_sources:
+            ingredients = [replace(p, examples=one_target_each(p.examples)) for p in ingredients]
+        empty = set(taught) - {part.task for part in ingredients}
+        tasks = [task for task in tasks if task not in empty]
+        return cls(corpus, ingredients, tasks, _judges(mixture, tasks, settings.dev.task))
+
+
+def _training_data(tasks: Sequence[Task], settings: Settings) -> Corpus:
+    kinds = sorted({KINDS.get(task.examples, "entries") for task in tasks})
+    if needs_pairing(tasks):
+        corpus = load_unpaired(tasks, settings)
+    else:
         corpus = load_corpus(
             settings.data,
             splits=("train", "dev"),
             kinds=kinds,
             articles=settings.wikipedia_articles,
         )
-        if corpus.is_sample:
-            real = {"entries": "webnlg", "parallel": "wmt-news", "text": "wikipedia"}
-            logger.warning(
-                "This is the small bundled sample, good only for trying things out. "
-                "For the real corpus, repeat the command with %s.",
-                " ".join(f"--data {real[kind]}" for kind in kinds),
-            )
         corpus = split_honestly(corpus, tasks, settings.unseen_dev)
-        mixing = mixture.model_dump(include=set(Mixing.model_fields))
-        mixing["weights"] = {
-            t.name: mixture.weights[t.name] for t in tasks if t.name in mixture.weights
-        }
-        mixing["weights"] |= settings.mixing.weights
-        mixing |= settings.mixing.model_dump(exclude={"weights"}, exclude_none=True)
-        ingredients = mix(tasks, corpus, Mixing(**mixing))
-        if not settings.learning.share_sources:
-            ingredients = [replace(p, examples=one_target_each(p.examples)) for p in ingredients]
-        return cls(corpus, ingredients)
+    if corpus.is_sample:
+        real = ["conceptnet", "omcs"] if is_dual(tasks) else [_REAL_CORPORA[k] for k in kinds]
+        logger.warning(
+            "This is the small bundled sample, good only for trying things out. "
+            "For the real corpus, repeat the command with %s.",
+            " ".join(f"--data {name}" for name in real),
+        )
+    return corpus
+
+
+def _mixing(mixture: Mixture, tasks: Sequence[Task], settings: Settings) -> Mixing:
+    names = [task.name for task in tasks]
+    for name in settings.mixing.weights:
+        if name not in names:
+            raise InputError(f"a weight is given for {name}; {suggestion(name, names)}")
+    mixing = mixture.model_dump(include=set(Mixing.model_fields))
+    mixing["weights"] |= settings.mixing.weights
+    return Mixing(**mixing | settings.mixing.model_dump(exclude={"weights"}, exclude_none=True))
+
+
+def _judges(mixture: Mixture, tasks: Sequence[Task], chosen: str | None) -> tuple[str, ...]:
+    scored = [task.name for task in tasks if task.metrics]
+    if chosen and chosen not in scored:
+        raise InputError(f"dev.task: no scored task is {chosen}; {suggestion(chosen, scored)}")
+    return (chosen,) if chosen else mixture.judges

@@ -1,6 +1,6 @@
 """The tasks and mixtures that YAML files define."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -47,9 +47,21 @@ class Registry:
         elif lang:
             raise InputError(f"--lang goes with the monolingual mixture, not with {mixture.name}")
         unwanted = {"generate": "parse", "parse": "generate", "both": None}[direction]
-        if {"generate", "parse"} <= {task.job for task in tasks}:
+        if not mixture.both_directions and {"generate", "parse"} <= {task.job for task in tasks}:
             return [task for task in tasks if task.job != unwanted]
         return tasks
+
+    def adjust(
+        self, tasks: Iterable[Task], added: Iterable[str], changes: Mapping[str, Mapping[str, Any]]
+    ) -> list[Task]:
+        """`tasks` and those named in `added`, with some of their fields changed."""
+        more = self._named_by(Mixture(name="add_tasks", tasks=tuple(added)))
+        chosen = {task.name: task for task in (*tasks, *more)}
+        for name, fields in changes.items():
+            if name not in chosen:
+                raise InputError(f"tasks.{name} is not in the mixture; {suggestion(name, chosen)}")
+            chosen[name] = _checked({**chosen[name].model_dump(), **fields}, name, f"tasks.{name}")
+        return list(chosen.values())
 
     def _named_by(self, mixture: Mixture) -> Iterable[Task]:
         for pattern in mixture.tasks:
@@ -62,11 +74,15 @@ class Registry:
     def _read(self, path: StrPath) -> None:
         content = _TaskFile.checked(read_yaml(path), path)
         for name, fields in content.tasks.items():
-            origin = f"{path}, task {name}"
-            task = self.tasks[name] = Task.checked({**fields, "name": name}, origin)
-            if task.examples not in BUILDERS:
-                hint = suggestion(task.examples, BUILDERS)
-                raise InputError(f"{origin}: no examples are named {task.examples}; {hint}")
+            self.tasks[name] = _checked(fields, name, f"{path}, task {name}")
         for name, fields in content.mixtures.items():
             origin = f"{path}, mixture {name}"
             self.mixtures[name] = Mixture.checked({**fields, "name": name}, origin)
+
+
+def _checked(fields: Mapping[str, Any], name: str, origin: str) -> Task:
+    task = Task.checked({**fields, "name": name}, origin)
+    if task.examples not in BUILDERS:
+        hint = suggestion(task.examples, BUILDERS)
+        raise InputError(f"{origin}: no examples are named {task.examples}; {hint}")
+    return task

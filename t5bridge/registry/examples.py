@@ -10,9 +10,12 @@ from t5bridge.registry.task import Task
 from t5bridge.triples.linear import linearise, plain_entity
 from t5bridge.triples.markup import escape
 from t5bridge.triples.ordering import in_order_of
+from t5bridge.triples.query import Graph, Query
 from t5bridge.triples.triple import Triple
 
-Side = str | tuple[Triple, ...]
+Side = str | tuple[Triple, ...] | Query
+
+_ANSWERS_AT_ONCE = 4  # their edges are hidden from the query's neighbours together
 
 
 class Example(NamedTuple):
@@ -24,7 +27,9 @@ class Example(NamedTuple):
 
 
 def spell(side: Side) -> str:
-    """A text or triples, as a model reads and writes them."""
+    """A text, triples or a query, as a model reads and writes them."""
+    if isinstance(side, Query):
+        return side.spell()
     return escape(side) if isinstance(side, str) else linearise(side)
 
 
@@ -117,6 +122,39 @@ def _plain_text(task: Task, corpus: Corpus, split: str) -> Sequence[Example]:
     return _OnDemand(paragraphs, lambda paragraph: Example("", (paragraph,)))
 
 
+def _texts(task: Task, corpus: Corpus, split: str) -> list[Example]:
+    entries = (entry for entry in corpus.entries.get(split, ()) if entry.lang == task.lang)
+    texts = dict.fromkeys(text for entry in entries for text in entry.texts)
+    return [Example(text, (text,)) for text in texts]
+
+
+def _graphs(task: Task, corpus: Corpus, split: str) -> list[Example]:
+    """Each entry's triples; outside training, each path that training lacks."""
+    graphs = dict.fromkeys(entry.triples for entry in _entries(corpus, split, task.lang))
+    if split != "train":
+        known = set(corpus.triples("train"))
+        graphs = {(path,): None for graph in graphs for path in graph if path not in known}
+    return [Example(graph, (graph,)) for graph in graphs]
+
+
+def _missing_nodes(task: Task, corpus: Corpus, split: str) -> list[Example]:
+    """A query with some of its answers. Outside training whole paths, to be asked both ways."""
+    if split != "train":
+        return _graphs(task, corpus, split)
+    graph = Graph(corpus.triples(split))
+    linked = {node for node, links in graph.links.items() if len(links) >= task.least_degree}
+    examples = []
+    for query, answers in graph.answers.items():
+        wanted = [answer for answer in answers if answer in linked and query.node in linked]
+        parts = -(-len(wanted) // _ANSWERS_AT_ONCE)
+        for some in (wanted[part::parts] for part in range(parts)):
+            informed = graph.with_neighbours(query, task.neighbours, hidden=some)
+            examples.append(Example(informed, tuple(map(plain_entity, some))))
+    return examples
+
+
+# The builders that have a use for triples without a text, or for texts without triples.
+UNPAIRED = ("texts", "graphs", "missing-nodes")
 # The part of a corpus that a builder reads, where it is not the entries.
 KINDS: dict[str, Kind] = {"parallel-text": "parallel", "plain-text": "text"}
 BUILDERS: dict[str, Callable[[Task, Corpus, str], Sequence[Example]]] = {
@@ -126,4 +164,7 @@ BUILDERS: dict[str, Callable[[Task, Corpus, str], Sequence[Example]]] = {
     "entity-pairs": _entity_pairs,
     "parallel-text": _parallel_text,
     "plain-text": _plain_text,
+    "texts": _texts,
+    "graphs": _graphs,
+    "missing-nodes": _missing_nodes,
 }

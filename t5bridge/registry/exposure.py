@@ -67,5 +67,5 @@ def _contents(examples: Iterable[Example]) -> Iterator[int]:
 
 
 def _hash(side: Side) -> int:
-    text = spell(side if isinstance(side, str) else tuple(sorted(set(map(plain, side)))))
+    text = spell(tuple(sorted(set(map(plain, side)))) if isinstance(side, tuple) else side)
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest())

@@ -11,7 +11,6 @@ from t5bridge.corpora.corpus import Corpus
 from t5bridge.errors import InputError
 from t5bridge.registry.examples import Example, count_targets, examples_of
 from t5bridge.registry.task import Mixing, Task
-from t5bridge.schema import suggestion
 
 logger = logging.getLogger(__name__)
 
@@ -35,10 +34,6 @@ class Cursor:
 
 
 def mix(tasks: Sequence[Task], corpus: Corpus, mixing: Mixing) -> list[Ingredient]:
-    names = [task.name for task in tasks]
-    for name in mixing.weights:
-        if name not in names:
-            raise InputError(f"a weight is given for {name}; {suggestion(name, names)}")
     found = [(task, examples_of(task, corpus, "train")) for task in tasks]
     for task, examples in found:
         if not examples and (task.metrics or not any(others for _, others in found)):
@@ -85,7 +80,8 @@ class Sampler:
         return ingredient.task, example
 
     def _lead(self, ingredient: Ingredient) -> float:
-        return (self._cursors[ingredient.task.name].targets + 0.5) / ingredient.share
+        drawn, burst = self._cursors[ingredient.task.name].targets, ingredient.task.burst
+        return (drawn - drawn % burst + 0.5) / ingredient.share
 
     def _order(self, ingredient: Ingredient, epoch: int) -> np.ndarray:
         name = ingredient.task.name

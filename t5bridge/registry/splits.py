@@ -8,6 +8,7 @@ from dataclasses import replace
 from t5bridge.corpora.corpus import Corpus
 from t5bridge.corpora.entry import Entry
 from t5bridge.errors import InputError
+from t5bridge.registry.examples import UNPAIRED
 from t5bridge.registry.task import Task
 from t5bridge.schema import Strict, suggestion
 from t5bridge.triples.linear import plain
@@ -38,7 +39,8 @@ def split_honestly(corpus: Corpus, tasks: Collection[Task], unseen: UnseenDev) -
     entries["train"] = [e for e in train if (e.lang, _graph(e)) not in dev_graphs]
     if repeated := len(train) - len(entries["train"]):
         logger.info("Left out %d training entries whose triples are a dev entry's.", repeated)
-    if empty := sum(not (entry.texts and entry.triples) for entry in entries["train"]):
+    empty = sum(not (entry.texts and entry.triples) for entry in entries["train"])
+    if empty and not any(task.examples in UNPAIRED for task in tasks):
         logger.info("Left out %d training entries that have no text or no triples.", empty)
     return replace(corpus, entries=entries)
 

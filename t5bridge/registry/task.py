@@ -1,12 +1,15 @@
 """What a task and a mixture are."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import PositiveFloat, PositiveInt
+from pydantic import NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from t5bridge.schema import Strict
 
-Job = Literal["generate", "parse", "translate", "denoise"]
+Job = Literal["generate", "parse", "translate", "denoise", "complete"]
+Objective = Literal[
+    "supervised", "span-corruption", "masked-tokens", "masked-nodes", "back-translation"
+]
 Direction = Literal["generate", "parse", "both"]
 
 
@@ -16,11 +19,29 @@ class Task(Strict):
     name: str
     job: Job
     examples: str  # a key of `registry.examples.BUILDERS`
-    objective: Literal["supervised", "span-corruption"] = "supervised"
+    objective: Objective = "supervised"
     lang: str  # of the text that is written or, for parsing, read
     source_lang: str | None = None  # what a translation starts from
     prefix: str = ""
     metrics: tuple[str, ...] = ()  # the first one picks the best model
+    loss: Literal["rec", "bt", "sup"] | None = None  # the setting under `dual` that turns it off
+    via: str = ""  # the prefix of back-translation's first pass
+    burst: PositiveInt = 1  # examples drawn in a row, so that a first pass has a batch to decode
+    neighbours: NonNegativeInt = 0  # of a query's node, given to the model as context
+    least_degree: PositiveInt = 1  # completion trains on paths whose nodes have this many edges
+    single: bool = False  # the data has one triple to a sentence, and inputs are cut to match
+
+    @model_validator(mode="after")
+    def _there_and_back(self) -> Self:
+        if bool(self.via) != (self.objective == "back-translation"):
+            raise ValueError("via and the objective back-translation go together")
+        return self
+
+    @property
+    def first_pass(self) -> "Task":
+        """The opposite task, whose outputs back-translation learns to turn back."""
+        job = "parse" if self.job == "generate" else "generate"
+        return self.model_copy(update={"job": job, "prefix": self.via})
 
     def prompt(self, source: str) -> str:
         """The model's input for a source that is already linearised or escaped."""
@@ -40,3 +61,5 @@ class Mixture(Mixing):
     about: str = ""
     tasks: tuple[str, ...]  # names, or patterns such as generate-*
     one_language: bool = False
+    both_directions: bool = False  # whatever --direction says
+    judges: tuple[str, ...] = ()  # the first of these tasks with dev data picks the best model

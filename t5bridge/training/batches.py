@@ -10,11 +10,12 @@ from tokenizers import Tokenizer
 
 from t5bridge.errors import InputError
 from t5bridge.models.packing import Tokens
+from t5bridge.models.stepping import Write
 from t5bridge.registry.examples import Example, spell
 from t5bridge.registry.sampling import Ingredient, Sampler
 from t5bridge.registry.task import Task
 from t5bridge.settings import Learning
-from t5bridge.training.objectives import OBJECTIVES
+from t5bridge.training.objectives import OBJECTIVES, Means
 from t5bridge.training.state import State
 
 logger = logging.getLogger(__name__)
@@ -60,7 +61,7 @@ class Batches:
         self._sizes = {ingredient.task.name: ingredient.size for ingredient in ingredients}
         self._tokenizer, self._learning, self._state = tokenizer, learning, state
 
-    def next(self, random: np.random.Generator, stop_at: int | None) -> list[Lesson]:
+    def next(self, random: np.random.Generator, stop_at: int | None, write: Write) -> list[Lesson]:
         """A step's lessons; fewer if the run's count of examples reaches `stop_at`."""
         state, learning = self._state, self._learning
         drawn: dict[Task, list[Tokens]] = defaultdict(list)
@@ -73,12 +74,11 @@ class Batches:
                 drawn[task].append(Tokens(source, targets))
                 room -= drawn[task][-1].target_count
                 state.examples += len(targets)
+        means = Means(self._tokenizer, learning.max_tokens, random, write)
         return [
             Lesson(task.name, tokens)
             for task, examples in drawn.items()
-            for tokens in OBJECTIVES[task.objective](
-                examples, self._tokenizer, learning.max_tokens, random
-            )
+            for tokens in OBJECTIVES[task.objective](task, examples, means)
         ]
 
     def _within_limit(self, task: Task, tokens: Tokens) -> Tokens:

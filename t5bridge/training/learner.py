@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 from tokenizers import Tokenizer
 
-from t5bridge.models.base import load_model
-from t5bridge.models.packed_t5 import PackedT5
+from t5bridge.models.networks import load_network
 from t5bridge.models.packing import Tokens, pack
-from t5bridge.models.vocabulary import foreign_alphabet, pieces_of
+from t5bridge.models.stepping import Written, write_greedily
+from t5bridge.processes import map_shared
 from t5bridge.settings import Settings
 from t5bridge.training.batches import Lesson, share_out
 from t5bridge.training.hardware import Machine
@@ -29,19 +30,31 @@ class Learner:
         machine: Machine,
     ) -> None:
         learning, size = settings.learning, tokenizer.get_vocab_size()
-        model = load_model(start)
-        frozen = model.config.pretrained_rows if learning.freeze_old_rows else 0
-        # An English base has a few Cyrillic pieces, which it knows no better than the new ones.
-        pieces = enumerate(pieces_of(tokenizer))
-        learns = [index >= frozen or bool(foreign_alphabet(piece)) for index, piece in pieces]
-        self.network = PackedT5(
-            model, torch.tensor(learns), learning.dropout, settings.hardware.gradient_checkpointing
-        )
+        self.network = load_network(start, learning, settings.hardware.gradient_checkpointing)
         rates = peak_rates(self.network, learning)
         self._spread = machine.spread(self.network)
         self.optimiser = make_optimiser(self.network, rates)
         self._softmax = SoftmaxSampler(typical, size) if learning.sample_softmax else None
         self._machine, self._passes = machine, settings.hardware.accumulation
+
+    def write(self, sources: Sequence[list[int]], limits: Sequence[int]) -> list[Written]:
+        """Greedy outputs, for back-translation. Every process must ask, and gets them all."""
+
+        def work(share: Sequence[int]) -> list[Written]:
+            return write_greedily(
+                self.network, [sources[i] for i in share], [limits[i] for i in share]
+            )
+
+        sharded: list[Any] = [part for part in self.network.modules() if hasattr(part, "unshard")]
+        for part in sharded:
+            part.unshard()
+        self.network.eval()
+        with self._machine.autocast():
+            outputs = map_shared(work, range(len(sources)))
+        self.network.train()
+        for part in sharded:
+            part.reshard()
+        return outputs
 
     def learn(
         self, lessons: Sequence[Lesson], pace: float, random: np.random.Generator

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from contextlib import closing
 
 import numpy as np
-from tokenizers import Tokenizer
 
+from t5bridge.models.networks import load_tokenizer
 from t5bridge.models.run_folder import RunFolder
 from t5bridge.processes import on_main_process
 from t5bridge.progress import progress_bar
@@ -49,7 +49,7 @@ class Trainer:
     ) -> None:
         self.run, self.settings, self.machine, self.judge = run, settings, machine, judge
         self.plan = Plan.of(settings.budget, settings.dev, sum(part.size for part in ingredients))
-        tokenizer = Tokenizer.from_file(str(run.start / "tokenizer.json"))
+        tokenizer = load_tokenizer(run.start)
         typical = (
             tokenise(part.task, example, tokenizer)
             for part in ingredients
@@ -103,7 +103,7 @@ class Trainer:
         state = self.state
         random = np.random.default_rng([self.settings.seed, state.step])
         pace = schedule(state.step, self.plan.spent(state), self.settings.learning)
-        lessons = self.batches.next(random, stop_at=self.plan.examples)
+        lessons = self.batches.next(random, self.plan.examples, self.learner.write)
         losses = self.learner.learn(lessons, pace, random)
         state.step += 1
         state.tokens += sum(map(token_count, lessons))
@@ -134,9 +134,7 @@ class Trainer:
 
     def _offer(self, judge: Judge) -> Verdict:
         network = self.learner.network
-        return keep_if_best(
-            self.run, network.as_transformers(whole_weights(network)), self.state, judge
-        )
+        return keep_if_best(self.run, network.as_saved(whole_weights(network)), self.state, judge)
 
     def _save(self) -> None:
         save_checkpoint(

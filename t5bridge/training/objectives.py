@@ -2,35 +2,88 @@
 
 from collections.abc import Callable
 from itertools import chain, pairwise
+from typing import NamedTuple
 
 import numpy as np
 from tokenizers import Tokenizer
 
 from t5bridge.models.packing import Tokens
+from t5bridge.models.stepping import Write
 from t5bridge.models.vocabulary import END_ID, SENTINELS
-
-# The examples of one task, the tokenizer, the most tokens on a side, and the step's randomness.
-Objective = Callable[[list[Tokens], Tokenizer, int, np.random.Generator], list[Tokens]]
+from t5bridge.registry.task import Objective, Task
+from t5bridge.triples.markup import MASK, ROLE_MARKS
 
 _NOISE_DENSITY = 0.15
 _MEAN_SPAN = 3
+_MASKED_TOKENS = 0.1
+_MASKED_PATHS = 0.5
+_SPARE_TOKENS = 8  # that a first pass may write, beyond twice its input
 
 
-def supervised(
-    examples: list[Tokens], tokenizer: Tokenizer, max_tokens: int, random: np.random.Generator
-) -> list[Tokens]:
+class Means(NamedTuple):
+    """What an objective may draw on."""
+
+    tokenizer: Tokenizer
+    max_tokens: int  # on a side
+    random: np.random.Generator  # the step's
+    write: Write  # with the weights as they are, and no gradients
+
+    def ids(self, text: str) -> list[int]:
+        return self.tokenizer.encode(text, add_special_tokens=False).ids
+
+
+def supervised(task: Task, examples: list[Tokens], means: Means) -> list[Tokens]:
     return examples
 
 
-def span_corruption(
-    examples: list[Tokens], tokenizer: Tokenizer, max_tokens: int, random: np.random.Generator
-) -> list[Tokens]:
+def masked_tokens(task: Task, examples: list[Tokens], means: Means) -> list[Tokens]:
+    """DualTKB's reconstruction of a sentence, of which each token may be masked."""
+    start, (mask,) = len(means.ids(task.prefix)), means.ids(MASK)
+    lessons = []
+    for source, targets in examples:
+        masked = np.array(source)
+        text = masked[start:-1]
+        text[means.random.random(len(text)) < _MASKED_TOKENS] = mask
+        lessons.append(Tokens(masked.tolist(), targets))
+    return lessons
+
+
+def masked_nodes(task: Task, examples: list[Tokens], means: Means) -> list[Tokens]:
+    """DualTKB's reconstruction of paths, of which each may have its head or its tail masked."""
+    marks, (mask,) = means.ids(" ".join(ROLE_MARKS)), means.ids(MASK)
+    lessons = []
+    for source, targets in examples:
+        cuts = [place for place, token in enumerate(source) if token in marks]
+        masked = list(source)
+        spans = list(pairwise([*cuts, len(source) - 1]))
+        for head, tail in reversed(list(zip(spans[::3], spans[2::3], strict=True))):
+            if means.random.random() < _MASKED_PATHS:
+                mark, end = (head, tail)[means.random.integers(2)]
+                masked[mark + 1 : end] = [mask]
+        lessons.append(Tokens(masked, targets))
+    return lessons
+
+
+def back_translation(task: Task, examples: list[Tokens], means: Means) -> list[Tokens]:
+    """The network turns each target into the other form, and learns to write it back from that."""
+    there, back = means.ids(task.via), means.ids(task.prefix)
+    targets = [target for example in examples for target in example.targets]
+    room = means.max_tokens - len(back) - 1
+    limits = [min(room, 2 * len(target) + _SPARE_TOKENS) for target in targets]
+    outputs = means.write([[*there, *target] for target in targets], limits)
+    return [
+        Tokens([*back, *(token for token in output.tokens if token > END_ID), END_ID], [target])
+        for output, target in zip(outputs, targets, strict=True)
+    ]
+
+
+def span_corruption(task: Task, examples: list[Tokens], means: Means) -> list[Tokens]:
     """T5's objective. Texts are joined and cut into equal windows: none is lost or padded."""
     text = list(chain.from_iterable(target for example in examples for target in example.targets))
-    sentinels = tokenizer.encode("".join(SENTINELS), add_special_tokens=False).ids
-    widest = min(max_tokens, int(len(sentinels) * _MEAN_SPAN / _NOISE_DENSITY))
+    sentinels = means.ids("".join(SENTINELS))
+    widest = min(means.max_tokens, int(len(sentinels) * _MEAN_SPAN / _NOISE_DENSITY))
     windows = np.array_split(text, -(-len(text) // widest))
-    return [_corrupt(window.tolist(), sentinels, random) for window in windows]
+    return [_corrupt(window.tolist(), sentinels, means.random) for window in windows]
 
 
 def _corrupt(window: list[int], sentinels: list[int], random: np.random.Generator) -> Tokens:
@@ -54,4 +107,10 @@ def _partition(total: int, parts: int, random: np.random.Generator) -> list[int]
     return [int(end - start) for start, end in pairwise([0, *cuts, total])]
 
 
-OBJECTIVES: dict[str, Objective] = {"supervised": supervised, "span-corruption": span_corruption}
+OBJECTIVES: dict[Objective, Callable[[Task, list[Tokens], Means], list[Tokens]]] = {
+    "supervised": supervised,
+    "span-corruption": span_corruption,
+    "masked-tokens": masked_tokens,
+    "masked-nodes": masked_nodes,
+    "back-translation": back_translation,
+}

@@ -15,6 +15,7 @@ from t5bridge.inference.shortlist import record_pieces
 from t5bridge.models.run_folder import FORMAT_VERSION, RunFolder
 from t5bridge.processes import on_main_process
 from t5bridge.registry.curriculum import Curriculum
+from t5bridge.registry.dual import needs_pairing
 from t5bridge.registry.exposure import Exposure
 from t5bridge.settings import Settings
 from t5bridge.training.start import write_start
@@ -63,7 +64,7 @@ def _prepare(run: RunFolder, settings: Settings, curriculum: Curriculum) -> None
         "t5bridge": __version__,
         "sample": curriculum.corpus.is_sample,
         "settings": settings.model_dump(mode="json"),
-        "tasks": [part.task.model_dump(mode="json") for part in curriculum.ingredients],
+        "tasks": [task.model_dump(mode="json") for task in curriculum.tasks],
         "mixture": {
             p.task.name: {"size": p.size, "share": p.share} for p in curriculum.ingredients
         },
@@ -83,9 +84,11 @@ def _prepare(run: RunFolder, settings: Settings, curriculum: Curriculum) -> None
         for part in curriculum.ingredients:
             exposure.add(part.task, part.examples)
         exposure.save(run.exposure)
-        entries = curriculum.corpus.entries.get("train", [])
-        run.write("names", asdict(NameBook.of(t for entry in entries for t in entry.triples)))
-        write_start(run.start, settings, curriculum.ingredients)
+        triples = curriculum.corpus.triples("train")
+        run.write("names", asdict(NameBook.of(triples)))
+        if needs_pairing(curriculum.tasks):
+            run.write("graph", triples)
+        write_start(run.start, settings, curriculum)
     if not run.has("pieces"):
         record_pieces(run, curriculum.ingredients)
 

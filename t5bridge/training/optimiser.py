@@ -7,6 +7,8 @@ from torch import nn
 
 from t5bridge.settings import Learning
 
+_PRETRAINED_SHARE = 0.05  # BERT would not survive the plain rate of the GRU above it
+
 
 def peak_rates(network: nn.Module, learning: Learning) -> dict[str, float]:
     """Each tensor's rate, in proportion to its root mean square at the start of the run."""
@@ -15,7 +17,10 @@ def peak_rates(network: nn.Module, learning: Learning) -> dict[str, float]:
         # Rounded, since the sum's last digits depend on the number of threads.
         size = float(f"{weight.detach().square().mean().sqrt():.2e}")
         boost = learning.new_row_boost if name.endswith(".learned") else 1.0
-        rates[name] = learning.rate * boost * max(size, 1e-3)
+        if learning.relative_rate:
+            rates[name] = learning.rate * boost * max(size, 1e-3)
+        else:
+            rates[name] = learning.rate * (_PRETRAINED_SHARE if ".pretrained." in name else 1.0)
     return rates
 
 
@@ -28,5 +33,7 @@ def make_optimiser(network: nn.Module, rates: Mapping[str, float]) -> torch.opti
 
 
 def schedule(step: int, spent: float, learning: Learning) -> float:
-    """The share of the peak rate: up during the warm-up, and down to zero over the budget."""
-    return min(1.0, (step + 1) / learning.warmup_steps) * (1.0 - spent)
+    """The share of the peak rate: up during the warm-up, and by default to zero over the budget."""
+    warmed = (step + 1) / learning.warmup_steps
+    decays = {"linear": 1.0 - spent, "constant": 1.0, "noam": min(1.0, warmed**-0.5)}
+    return min(1.0, warmed) * decays[learning.schedule]

@@ -6,17 +6,21 @@ from pathlib import Path
 
 from t5bridge.models.base import fit_base, fresh_model
 from t5bridge.models.saving import save_model
+from t5bridge.models.small_start import write_small_network
+from t5bridge.registry.curriculum import Curriculum
 from t5bridge.registry.examples import Example, spell, spread
-from t5bridge.registry.sampling import Ingredient
 from t5bridge.settings import Settings
 
 _SURVEYED = 20_000  # examples of each task, so that memory does not grow with the corpus
 
 
-def write_start(folder: Path, settings: Settings, ingredients: Sequence[Ingredient]) -> None:
+def write_start(folder: Path, settings: Settings, curriculum: Curriculum) -> None:
+    if settings.network:
+        write_small_network(folder, settings.network, curriculum.tasks, settings.seed)
+        return
     words: Counter[str] = Counter()
     examples = []
-    for part in ingredients:
+    for part in curriculum.ingredients:
         words.update(part.task.prefix.split())
         examples += spread(part.examples, _SURVEYED)
     for text in dict.fromkeys(spell(side) for e in examples for side in (e.source, *e.targets)):

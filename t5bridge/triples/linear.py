@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from t5bridge.triples.markup import OBJECT, PREDICATE, ROLE_MARKS, SUBJECT, escape, unescape
 from t5bridge.triples.triple import Triple
 
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_REMEMBERED = 2**17  # names; a large graph spells each of them many times
 _ROLE_MARK = re.compile(f"({'|'.join(ROLE_MARKS)})")
 
 
+@lru_cache(_REMEMBERED)
 def plain_entity(name: str) -> str:
     """`La_Crosse,_Wisconsin` as `La Crosse, Wisconsin`, and a literal without its quotes."""
     words = " ".join(name.replace("_", " ").split())
@@ -18,6 +21,7 @@ def plain_entity(name: str) -> str:
     return words or name
 
 
+@lru_cache(_REMEMBERED)
 def plain_relation(name: str) -> str:
     """`foundationPlace` as `foundation place`. Acronyms keep their capitals."""
     words = _WORD_START.sub(" ", name).replace("_", " ").split()

@@ -3,6 +3,7 @@
 import re
 
 SUBJECT, PREDICATE, OBJECT = ROLE_MARKS = ("<S>", "<P>", "<O>")
+MASK = "<extra_id_0>"  # a hidden word or node; T5 knows it as its first sentinel
 SENTINEL = re.compile(r"<extra_id_\d+>")
 
 # Tokenizers write a space as this character, so a literal one needs another spelling.

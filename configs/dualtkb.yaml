@@ -1,0 +1,20 @@
+# DualTKB on t5-small, for about twenty minutes of one processor core.
+#   t5bridge finetune --config dualtkb --out runs/dualtkb
+# T5 copies from the start, and completion is the hard task, so that gets most of the examples.
+mixture: dualtkb
+data: [conceptnet, omcs]
+budget: {examples: 130000}
+dual: {mutual: true}
+tasks:
+  complete-path: {least_degree: 2}
+mixing:
+  weights:
+    complete-path: 74
+    path-to-text: 9
+    text-to-path: 5
+    path-to-path: 7
+    text-to-text: 1
+    text-path-text: 2
+    path-text-path: 2
+learning: {rate: 0.006}
+dev: {every: 45000}

@@ -1,0 +1,28 @@
+"""`complete`."""
+
+import json
+from typing import Annotated
+
+from typer import Argument, Option
+
+from t5bridge.cli.options import AsJson, Run
+from t5bridge.cli.tables import format_table
+
+
+def complete(
+    run: Run,
+    query: Annotated[str, Argument(help="'dog | CapableOf | ?' or '? | IsA | bird'.")],
+    top: Annotated[int, Option(help="How many answers to give.")] = 10,
+    new: Annotated[bool, Option("--new", help="Leave out what the training graph has.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Rank the graph's nodes as the missing subject or object of a triple."""
+    from t5bridge.inference.bridge import load
+
+    answers = load(run).complete(query, top, new=new)
+    if as_json:
+        print(json.dumps([answer._asdict() for answer in answers], ensure_ascii=False, indent=2))
+    elif answers:
+        print(
+            format_table([[a.node, 100 * a.probability, "%", "known" * a.known] for a in answers])
+        )

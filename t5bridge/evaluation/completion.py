@@ -1,0 +1,118 @@
+"""How well a run completes held-out paths, with the head missing and with the tail missing."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from functools import partial
+from statistics import fmean
+from typing import Any, cast
+
+from t5bridge.corpora.corpus import Corpus
+from t5bridge.errors import InputError
+from t5bridge.inference.bridge import Bridge
+from t5bridge.inference.completion import NodeRanker
+from t5bridge.metrics.ranking import Case, LikenessRanker, Rank, rank_in_head, summarise, wording
+from t5bridge.processes import map_shared
+from t5bridge.registry.examples import Example
+from t5bridge.registry.task import Task
+from t5bridge.triples.linear import delinearise
+from t5bridge.triples.query import Graph, Query
+from t5bridge.triples.triple import Triple
+
+DEPTH = 10  # of the conventional ranking; an answer further down is a miss
+
+Outputs = Sequence[Triple | None]  # None is a malformed path
+
+
+def score_completion(
+    bridge: Bridge, task: Task, examples: Sequence[Example], corpus: Corpus
+) -> dict[str, Any]:
+    """Filtered by the run's training graph and every split of `corpus`, whose nodes are ranked."""
+    trained = Graph(Triple(*names) for names in bridge.run.read("graph"))
+    whole = Graph([*trained.triples, *corpus.triples(*corpus.entries)])
+    paths = [path for example in examples for path in cast(tuple[Triple, ...], example.source)]
+    if learned := len(set(paths).intersection(trained.triples)):
+        raise InputError(f"the run trained on {learned} of the {len(paths)} paths to be completed")
+    cases = [Case(*asked) for path in paths for asked in Query.both_of(path)]
+
+    scores = {}
+    if task.job == "complete":
+        ranks, outputs = _by_likelihood(bridge, task, cases, trained, whole)
+        scores["conventional"] = _summary(cases, ranks)
+    else:
+        outputs = map_shared(partial(_whole_paths, bridge, task), [case.query for case in cases])
+    scores |= generative_scores(cases, {"generative": outputs, **floors(cases, trained)}, whole)
+    return scores | {
+        "malformed": outputs.count(None),
+        "queries": len(cases),
+        "nodes": len(whole.links),
+        "entries": len(paths),
+        "signatures": {
+            "queries": "filtered|ties:mean-rank|generative:fuzz.ratio"
+            + f"|conventional:exact-top-{DEPTH},the-rest-are-misses" * (task.job == "complete")
+        },
+    }
+
+
+def generative_scores(
+    cases: Sequence[Case], systems: Mapping[str, Outputs], whole: Graph
+) -> dict[str, Any]:
+    """For each system: the truth ranked by likeness to its output, and the other way round."""
+    ranker, scores = LikenessRanker(whole), {}
+    for name, outputs in systems.items():
+        exact = 100 * fmean(
+            output is not None and wording(output) == wording(query.filled(truth))
+            for (query, truth), output in zip(cases, outputs, strict=True)
+        )
+        for reading, rank in (("truth", ranker.rank_truths), ("output", ranker.rank_outputs)):
+            scores[f"{name}_{reading}"] = _summary(cases, rank(cases, outputs)) | {"exact": exact}
+    return scores
+
+
+def floors(cases: Sequence[Case], trained: Graph) -> dict[str, Outputs]:
+    """Answers that need no model: the commonest node, and the commonest for the relation."""
+    constant = max(trained.links, key=lambda node: len(trained.links[node]))
+    counts: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
+    for query, answers in trained.answers.items():
+        counts[query.predicate, query.wants_object].update(answers)
+    usual = {role: answers.most_common(1)[0][0] for role, answers in counts.items()}
+    return {
+        "constant": [query.filled(constant) for query, _ in cases],
+        "commonest": [
+            q.filled(usual.get((q.predicate, q.wants_object), constant)) for q, _ in cases
+        ],
+    }
+
+
+def _by_likelihood(
+    bridge: Bridge, task: Task, cases: Sequence[Case], trained: Graph, whole: Graph
+) -> tuple[list[Rank], list[Triple | None]]:
+    """The conventional ranks, and as each output the likeliest path that training lacks."""
+    ranker = NodeRanker(bridge.run, bridge.model, whole.links)
+
+    def rank(queries: Sequence[Query]) -> list[dict[str, float]]:
+        informed = [trained.with_neighbours(query, task.neighbours) for query in queries]
+        return ranker.rank(task, informed, DEPTH, [whole.answers[query] for query in queries])
+
+    queries = list(dict.fromkeys(case.query for case in cases))
+    heads = dict(zip(queries, map_shared(rank, queries), strict=True))
+    ranks, outputs = [], []
+    for query, truth in cases:
+        ranks.append(rank_in_head(heads[query], truth, set(whole.answers[query]), DEPTH))
+        known = set(trained.answers.get(query, ()))
+        outputs.append(next((query.filled(n) for n in heads[query] if n not in known), None))
+    return ranks, outputs
+
+
+def _whole_paths(bridge: Bridge, task: Task, queries: Sequence[Query]) -> list[Triple | None]:
+    outputs = []
+    for best, *_ in bridge.engine.search(task, [query.spell() for query in queries]):
+        paths, malformed = delinearise(best.text)
+        outputs.append(paths[0] if len(paths) == 1 and best.finished and not malformed else None)
+    return outputs
+
+
+def _summary(cases: Sequence[Case], ranks: Sequence[Rank]) -> dict[str, Any]:
+    sides: dict[str, list[Rank]] = defaultdict(list)
+    for (query, _), rank in zip(cases, ranks, strict=True):
+        sides["tail_mrr" if query.wants_object else "head_mrr"].append(rank)
+    return summarise(ranks) | {name: summarise(own)["mrr"] for name, own in sides.items()}

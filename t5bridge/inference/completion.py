@@ -1,0 +1,126 @@
+"""The nodes that a run finds likeliest to complete a path."""
+
+import math
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+
+from t5bridge.corpora.fields import excerpt, triple_from_line, triple_from_names
+from t5bridge.errors import InputError
+from t5bridge.inference.node_search import Trie, search_trie
+from t5bridge.models.networks import load_network, load_tokenizer
+from t5bridge.models.packed_t5 import PackedT5
+from t5bridge.models.run_folder import RunFolder
+from t5bridge.registry.task import Task
+from t5bridge.schema import suggestion
+from t5bridge.training.hardware import has_fast_bf16
+from t5bridge.triples.linear import entity_key, plain_entity, relation_key
+from t5bridge.triples.markup import escape
+from t5bridge.triples.query import Graph, Query
+from t5bridge.triples.triple import Triple
+
+MOST_ANSWERS = 1000
+
+_FIRST_WIDTH = 32
+_ROWS = 1024  # beginnings that are continued at once
+
+
+class Answer(NamedTuple):
+    node: str
+    probability: float
+    known: bool  # the training graph has this triple
+
+
+class NodeRanker:
+    """Ranks a fixed set of nodes by the likelihood that a model gives to writing each."""
+
+    def __init__(self, run: RunFolder, model: Path, nodes: Iterable[str]) -> None:
+        self._network, self._tokenizer = load_network(model), load_tokenizer(model)
+        self._longest = run.manifest["settings"]["learning"]["max_tokens"]
+        self._nodes = list(nodes)
+        spelt = [escape(plain_entity(node)) for node in self._nodes]
+        self._trie = Trie([found.ids for found in self._tokenizer.encode_batch_fast(spelt)])
+        on_gpu = torch.cuda.is_available()
+        self._device = "cuda" if on_gpu else "cpu"
+        self._network.to(self._device)
+        self._bf16 = (
+            isinstance(self._network, PackedT5)
+            and run.manifest["settings"]["hardware"]["precision"] != "fp32"
+            and has_fast_bf16(on_gpu)
+        )
+
+    def rank(
+        self, task: Task, queries: Sequence[Query], top: int, aside: Sequence[Collection[str]]
+    ) -> list[dict[str, float]]:
+        """The exact head of each query's ranking, with log-probabilities, the best first.
+
+        It reaches far enough to hold `top` nodes beside those that are `aside` for the query.
+        """
+        sources = [self._tokenizer.encode(task.prompt(query.spell())).ids for query in queries]
+        for query, source in zip(queries, sources, strict=True):
+            if len(source) > self._longest:
+                raise InputError(f"this query is too long for the model: {excerpt(query.node)}")
+        rankings: list[dict[str, float]] = [{} for _ in queries]
+        open_, width = list(range(len(queries))), max(_FIRST_WIDTH, 2 * top)
+        with torch.autocast(self._device, torch.bfloat16, enabled=self._bf16):
+            while open_:
+                size, unsettled = max(1, _ROWS // width), []
+                for batch in (open_[at : at + size] for at in range(0, len(open_), size)):
+                    found = search_trie(
+                        self._network, [sources[i] for i in batch], self._trie, width
+                    )
+                    for index, (scores, is_everything) in zip(batch, found, strict=True):
+                        rankings[index] = {self._nodes[n]: score for n, score in scores.items()}
+                        if not is_everything and len(rankings[index].keys() - aside[index]) < top:
+                            unsettled.append(index)
+                open_, width = unsettled, 3 * width
+        return rankings
+
+
+class Completer:
+    """Answers queries with the nodes of a run's training graph."""
+
+    def __init__(self, run: RunFolder, model: Path) -> None:
+        self._run, self._model, self._task = run, model, run.task("complete")
+        self._graph = Graph(Triple(*names) for names in run.read("graph"))
+        self._nodes = {entity_key(node): node for node in self._graph.links}
+        predicates = dict.fromkeys(triple.predicate for triple in self._graph.triples)
+        self._relations = {relation_key(name): name for name in predicates}
+
+    def complete(
+        self, query: str | Sequence[str], top: int = 10, *, new: bool = False
+    ) -> list[Answer]:
+        """Answer `dog | CapableOf | ?` or `? | IsA | bird`; `new` leaves known answers out."""
+        if not 1 <= top <= MOST_ANSWERS:
+            raise InputError(f"ask for 1 to {MOST_ANSWERS:,} answers, not {top}")
+        asked = self._read(query)
+        known = set(self._graph.answers.get(asked, ()))
+        aside = known if new else set()
+        informed = self._graph.with_neighbours(asked, self._task.neighbours)
+        (ranking,) = self._ranker.rank(self._task, [informed], top, [aside])
+        answers = (Answer(node, math.exp(score), node in known) for node, score in ranking.items())
+        return [answer for answer in answers if answer.node not in aside][:top]
+
+    @cached_property
+    def _ranker(self) -> NodeRanker:
+        return NodeRanker(self._run, self._model, self._graph.links)
+
+    def _read(self, query: str | Sequence[str]) -> Query:
+        if isinstance(query, str):
+            subject, relation, object_ = triple_from_line(query, "the query")
+        elif len(query) == len(Triple._fields):
+            subject, relation, object_ = triple_from_names(query, "the query")
+        else:
+            raise InputError(f"a query has three parts, not {len(query)}")
+        if (subject == "?") == (object_ == "?") or relation == "?":
+            raise InputError("put ? for either the subject or the object: 'dog | CapableOf | ?'")
+        if relation_key(relation) not in self._relations:
+            hint = suggestion(relation, self._relations.values())
+            raise InputError(f"the run's graph has no relation {excerpt(relation)}; {hint}")
+        node = subject if object_ == "?" else object_
+        if node not in self._graph.links:
+            node = self._nodes.get(entity_key(node), node)
+        return Query(node, self._relations[relation_key(relation)], object_ == "?")
