@@ -97,6 +97,8 @@ class Decoder:
     def _translator(self) -> Any:
         import ctranslate2
 
+        if _has_avx512():  # CTranslate2 stops at AVX2 unless it is told
+            os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")
         on_gpu = self._decoding.device == "cuda"
         if on_gpu and not ctranslate2.get_cuda_device_count():
             raise InputError("device=cuda, but CTranslate2 finds no GPU")
@@ -111,6 +113,12 @@ class Decoder:
                 intra_threads=1,
                 max_queued_batches=-1,
             )
+
+
+def _has_avx512() -> bool:
+    described = Path("/proc/cpuinfo")
+    flags = described.read_text().split() if described.is_file() else []
+    return {"avx512f", "avx512cd", "avx512vl", "avx512dq", "avx512bw"} <= set(flags)
 
 
 def _usable_cores() -> int:

@@ -13,7 +13,7 @@ class Decoding(Strict):
     max_tokens: PositiveInt = 384
     max_ratio: PositiveFloat = 3.0  # output tokens for each token of the input
     group_size: PositiveInt = 7  # triples in one input
-    rerank: Literal["no", "strings", "parsing"] = "no"  # the check that picks among texts
+    rerank: Literal["no", "strings", "parsing"] = "strings"  # the check that picks among texts
     quotes: bool = False  # on literals in scores and exports, where the challenge penalises them
     shortlist: bool | None = None  # None: wherever the run has one
     precision: Literal["int8", "float32"] = "int8"  # mT5 and Flan-T5 overflow in float16

@@ -84,8 +84,11 @@ class Evidence:
         return self.dates.get(name, Mention(0, 0, 0))
 
     def _find_words(self, name: str) -> Mention | None:
-        wanted = key_words(name)
-        weights = [len(word) for word in wanted]
+        name = without_qualifier(name)
+        needed = [word for word in words_of(name) if word.key not in _SLIGHT] or words_of(name)
+        wanted = [word.key for word in needed]
+        # Texts say "English" for "English language", so words in lower case count half.
+        weights = [len(key) * (1 if name[start].islower() else 2) for key, start, _ in needed]
         hits = [
             (place, matched)
             for place, word in enumerate(self.words)
@@ -99,7 +102,7 @@ class Evidence:
                     seen |= matched
                     rank = (sum(weights[at] for at in seen) / sum(weights), start - end, -start)
                     best = max(best or rank, rank)
-        if acronym := (not best or best[0] < 1) and self._acronym(wanted):
+        if acronym := (not best or best[0] < 1) and self._acronym(name):
             return acronym
         if not best:
             return None
@@ -123,6 +126,7 @@ class Evidence:
         """The numbers, and with `names` the capitalised words, that no plain triple explains."""
         fields = {field for triple in triples for field in triple}
         keys = {word.key for field in fields for word in words_of(field)}
+        keys |= {_initials(field) + end for field in fields for end in ("", "a")}  # US, USA
         suspects = [
             word
             for word in self._names_and_numbers
@@ -151,19 +155,21 @@ class Evidence:
     def _names_and_numbers(self) -> list[Word]:
         """A capital that opens a sentence shows a name only if another follows it."""
         capital = [
-            self.text[word.start].isupper() and word.key not in _SLIGHT for word in self.words
+            self.text[word.start].isupper() and word.key[1:] and word.key not in _SLIGHT
+            for word in self.words
         ]
         found = []
         for word, is_name, leads in zip(self.words, capital, [*capital[1:], False], strict=False):
             opens = self.text[: word.start].rstrip(" \n\"'«“")[-1:] in ".!?"
-            if word.key[0].isdigit() or (is_name and (not opens or (leads and len(word.key) > 3))):
+            is_number = word.key[0].isdigit() and not self.text[: word.start].endswith("m")  # km2
+            if is_number or (is_name and (not opens or (leads and len(word.key) > 3))):
                 found.append(word)
         return found
 
-    def _acronym(self, wanted: list[str]) -> Mention | None:
-        initials = "".join(word[0] for word in wanted)
+    def _acronym(self, name: str) -> Mention | None:
+        initials = _initials(name)
         for key, start, end in self.words if len(initials) > 1 else ():
-            if key in (initials, initials + "a") and self.text[start:end].isupper():  # US, USA
+            if key in (initials, initials + "a") and self.text[start:end].isupper():
                 return Mention(1, start, end)
         return None
 
@@ -171,12 +177,6 @@ class Evidence:
 @lru_cache(maxsize=2**12)
 def words_of(text: str) -> list[Word]:
     return [Word(key, *token.span()) for token in _TOKEN.finditer(text) if (key := _key(token))]
-
-
-def key_words(name: str) -> list[str]:
-    """The words that a text needs for a name: not `(band)`, a unit in brackets, or `the`."""
-    keys = [word.key for word in words_of(without_qualifier(name))]
-    return [key for key in keys if key not in _SLIGHT] or keys
 
 
 def is_value(name: str) -> bool:
@@ -195,6 +195,10 @@ def alike(one: str, other: str) -> bool:
     if one == other or shorter < 4 or one[0].isdigit() or other[0].isdigit():
         return one == other
     return Prefix.similarity(one, other) >= max(4, shorter - 2) or fuzz.ratio(one, other) >= 75
+
+
+def _initials(name: str) -> str:
+    return "".join(word.key[0] for word in words_of(name) if word.key not in _SLIGHT)
 
 
 def _key(token: re.Match[str]) -> str:

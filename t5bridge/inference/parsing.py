@@ -77,7 +77,7 @@ class Parser:
 
     def _read(self, candidate: Candidate, text: Evidence, limits: Restrictions) -> _Reading:
         written, malformed = delinearise(candidate.text)
-        reading = _Reading(candidate, written=len(written))
+        reading = _Reading(candidate, written=len(written) + malformed)
         reading.faults[Fault.MALFORMED] = malformed
         mended = list(dict.fromkeys(self._mended(triple, text) for triple in written))
         for plain in mended:

@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import chain
 
 from tokenizers import Tokenizer
 
 from t5bridge.inference.roles import roles_of
 from t5bridge.models.run_folder import RunFolder
-from t5bridge.models.vocabulary import WORD_START
-from t5bridge.registry.examples import spell, spread
+from t5bridge.models.vocabulary import MARKS, WORD_START
+from t5bridge.registry.examples import Side, spell, spread
 from t5bridge.registry.sampling import Ingredient
 from t5bridge.triples.markup import sentinel
 
@@ -20,16 +22,19 @@ _STEM = 5
 def record_pieces(run: RunFolder, ingredients: Sequence[Ingredient]) -> None:
     """Keep in a new run what inference uses of the data: its characters, pieces and roles."""
     tokenizer = Tokenizer.from_file(str(run.start / "tokenizer.json"))
+    pieces = cache(lambda word: tokenizer.encode(word, add_special_tokens=False).tokens)
     characters: set[str] = set()
     targets = {}
     for part in ingredients:
-        examples = spread(part.examples, _SURVEYED)
-        words = _words(map(spell, {side for example in examples for side in example.targets}))
-        characters.update(*words, *_words(spell(example.source) for example in examples))
-        # A translation needs words that neither training nor its source has shown.
-        if part.task.job in ("generate", "parse"):
-            used = tokenizer.encode(list(words), is_pretokenized=True).tokens
-            targets[part.task.name] = " ".join(sorted(set(used)))
+        written: set[str] = set()
+        for source, sides, _ in spread(part.examples, _SURVEYED):
+            read, words = _words([source]), _words(sides)
+            characters.update(*read, *words)
+            # A translation needs words that neither training nor its source has shown.
+            if part.task.job in ("generate", "parse"):
+                written.update({*chain(*map(pieces, words - read))} - {*chain(*map(pieces, read))})
+        if written:
+            targets[part.task.name] = " ".join(sorted({*written, *MARKS}))
     parsed = (part for part in ingredients if part.task.job == "parse")
     entries = (each.entry for part in parsed for each in spread(part.examples, _SURVEYED))
     run.write("roles", roles_of(triple for entry in entries if entry for triple in entry.triples))
@@ -53,8 +58,8 @@ def vocabulary_map(tokenizer: Tokenizer, targets: Mapping[str, str]) -> str:
     return "".join(f"{key}\t{' '.join(sorted(group))}\n" for key, group in allowed.items())
 
 
-def _words(texts: Iterable[str]) -> set[str]:
-    return {word for text in texts for word in text.split()}
+def _words(sides: Iterable[Side]) -> set[str]:
+    return {word for side in sides for word in spell(side).split()}
 
 
 def _forms(pieces: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
