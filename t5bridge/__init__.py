@@ -15,6 +15,7 @@ __all__ = [
     "InputError",
     "TrainingError",
     "Triple",
+    "distill",
     "evaluate",
     "export",
     "finetune",
@@ -23,6 +24,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from t5bridge.distillation import distill
     from t5bridge.evaluation.evaluate import evaluate
     from t5bridge.evaluation.export import export
     from t5bridge.inference.bridge import Bridge, load
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
 else:
     _HOMES = {
         "Bridge": "inference.bridge",
+        "distill": "distillation",
         "evaluate": "evaluation.evaluate",
         "export": "evaluation.export",
         "finetune": "train",

@@ -31,7 +31,7 @@ def converted(run: RunFolder, model: Path, precision: str) -> Iterator[Path]:
             writable = True
         except OSError:
             writable = False
-        name = f"{_stem(run, model)}-{precision}"
+        name = f"{fingerprint(run, model)}-{precision}"
         folder, fill = run.cache / name, partial(_convert, run, model, precision)
         if folder.is_dir():
             yield folder
@@ -44,7 +44,7 @@ def converted(run: RunFolder, model: Path, precision: str) -> Iterator[Path]:
             yield cached(name, fill)
 
 
-def _stem(run: RunFolder, model: Path) -> str:
+def fingerprint(run: RunFolder, model: Path) -> str:
     """A name that follows the weights wherever they move. Any training changes all layers, so
     samples of the file tell two models apart."""
     digest = hashlib.sha256(repr((__version__, run.has("pieces") and run.read("pieces"))).encode())
@@ -58,7 +58,7 @@ def _stem(run: RunFolder, model: Path) -> str:
 
 def _prune(run: RunFolder, model: Path) -> None:
     """Remove the conversions of other weights, and drafts that a killed command left."""
-    wanted = tuple(_stem(run, folder) for folder in (model, run.model) if folder.is_dir())
+    wanted = tuple(fingerprint(run, folder) for folder in (model, run.model) if folder.is_dir())
     for folder in run.cache.glob(f"*{_PREFIX}*"):
         if not folder.name.startswith(wanted):
             shutil.rmtree(folder, ignore_errors=True)
@@ -76,12 +76,12 @@ def _convert(run: RunFolder, model: Path, precision: str, folder: Path) -> None:
         def load_model(self, *_: Any, **__: Any) -> Any:
             return _with_even_head(load_model(model))
 
-    before = _stem(run, model)
+    before = fingerprint(run, model)
     try:
         Converter(str(model)).convert(str(folder), quantization=precision, force=True)
     except SafetensorError as error:
         raise InputError(f"{model}: the weights cannot be read ({error})") from error
-    if _stem(run, model) != before:
+    if fingerprint(run, model) != before:
         raise OSError(f"training replaced {model} while it was read; repeat the command")
     if run.has("pieces"):
         targets = dict.fromkeys((task.prefix for task in run.tasks), "")

@@ -1,0 +1,64 @@
+"""Distillation: a run's own outputs as the targets of a copy with a shallower decoder."""
+
+import hashlib
+import json
+import logging
+from dataclasses import replace
+from pathlib import Path
+
+from tokenizers import Tokenizer
+
+from t5bridge.corpora.cache import cached
+from t5bridge.inference.bridge import Bridge
+from t5bridge.inference.conversion import fingerprint
+from t5bridge.inference.decoding import Decoding
+from t5bridge.models.base import load_model
+from t5bridge.models.run_folder import RunFolder
+from t5bridge.models.saving import save_model
+from t5bridge.registry.curriculum import Curriculum
+from t5bridge.registry.examples import Example, Side, spread
+from t5bridge.registry.task import Task
+from t5bridge.triples.triple import Triple
+
+logger = logging.getLogger(__name__)
+
+
+def taught_by(teacher: str, curriculum: Curriculum, sources: int) -> Curriculum:
+    """The same tasks, on at most `sources` inputs each, with the teacher's answers as targets."""
+    bridge = Bridge(RunFolder.open(teacher))
+    ingredients = []
+    for part in curriculum.ingredients:
+        asked = spread(part.examples, sources)
+        answers = _answers(bridge, part.task, [example.source for example in asked])
+        examples = [
+            Example(source, (answer,), entry)
+            for (source, _, entry), answer in zip(asked, answers, strict=True)
+        ]
+        ingredients.append(replace(part, examples=examples, size=len(examples)))
+    return replace(curriculum, ingredients=ingredients)
+
+
+def write_student(folder: Path, teacher: str, layers: int, decoding: Decoding) -> None:
+    """The teacher with evenly spaced decoder layers. The first stays: it holds the position bias."""
+    location = RunFolder.open(teacher).model
+    model = load_model(location)
+    blocks = model.decoder.block
+    places = [round(step * (len(blocks) - 1) / max(layers - 1, 1)) for step in range(layers)]
+    model.decoder.block = type(blocks)(blocks[place] for place in places)
+    model.config.num_decoder_layers = layers
+    save_model(model, Tokenizer.from_file(str(location / "tokenizer.json")), decoding, folder)
+
+
+def _answers(teacher: Bridge, task: Task, sources: list[Side]) -> list[Side]:
+    """Kept in the user's cache, so that a resumed run or a second student need not wait."""
+
+    def fill(folder: Path) -> None:
+        logger.info("The teacher answers %d inputs of %s.", len(sources), task.name)
+        (folder / "answers.json").write_text(json.dumps(teacher.answer(task, sources)))
+
+    asked = [fingerprint(teacher.run, teacher.model), repr(teacher.decoding), repr(task), sources]
+    folder = cached(f"answers-{hashlib.sha256(json.dumps(asked).encode()).hexdigest()[:20]}", fill)
+    return [
+        answer if isinstance(answer, str) else tuple(map(Triple._make, answer))
+        for answer in json.loads((folder / "answers.json").read_text())
+    ]
