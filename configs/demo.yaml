@@ -1,4 +1,4 @@
-# What `make demo` trains: t5-small on the bundled sample, in a few minutes on two cores.
+# What `make demo` trains: t5-small on the bundled sample, in a minute or two on two cores.
 mixture: bilingual+wpc
 # The sample is learned by heart, so it can take a high rate and small steps.
 mixing:
@@ -9,6 +9,6 @@ mixing:
     sentences-ru-en: 6
     entities-en-ru: 4
     entities-ru-en: 2
-budget: {minutes: 3}
+budget: {examples: 2500}
 learning: {rate: 0.01, new_row_boost: 8, batch_tokens: 256}
 dev: {every: 1000000}
