@@ -1,9 +1,10 @@
 """The engine for T5 and mT5: beam search in CTranslate2."""
 
 import os
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any
 
@@ -42,27 +43,32 @@ class Decoder:
 
     def search(self, task: Task, sources: Sequence[str]) -> list[list[Candidate]]:
         prompts = self._pieces([task.prompt(source) for source in sources])
-        order = sorted(range(len(prompts)), key=lambda index: len(prompts[index]))
         found: list[list[Candidate]] = [[] for _ in prompts]
         with progress_bar(is_main_process() and len(prompts) > 1) as bar:
             progress = bar.add_task(task.name, total=sum(map(len, prompts)))
-            pending: list[tuple[int, Any]] = []
-            for band, members in groupby(order, lambda index: -(-len(prompts[index]) // _BAND)):
-                indices = list(members)
-                batch = [prompts[index] for index in indices]
-                pending += zip(indices, self._submit(task, batch, band * _BAND), strict=True)
-            for index, future in pending:
+            for index, future in self._futures(task, prompts):
                 result = future.result()
                 found[index] = list(map(self._candidate, result.hypotheses, result.scores))
                 bar.advance(progress, len(prompts[index]))
         return found
+
+    def _futures(self, task: Task, prompts: list[list[str]]) -> Iterator[tuple[int, Any]]:
+        """Keeps each thread one batch ahead, and no more: Ctrl-C waits for what is queued."""
+        order = sorted(range(len(prompts)), key=lambda index: len(prompts[index]))
+        queued: deque[Iterator[tuple[int, Any]]] = deque()
+        for band, members in groupby(order, lambda index: -(-len(prompts[index]) // _BAND)):
+            while indices := list(islice(members, self._decoding.batch_size)):
+                futures = self._submit(task, [prompts[index] for index in indices], band * _BAND)
+                queued.append(zip(indices, futures, strict=True))
+                if len(queued) > self._threads:
+                    yield from queued.popleft()
+        yield from chain(*queued)
 
     def _submit(self, task: Task, prompts: list[list[str]], length: int) -> list[Any]:
         decoding = self._decoding
         return self._translator.translate_batch(
             prompts,
             asynchronous=True,
-            max_batch_size=decoding.batch_size,
             beam_size=decoding.beams,
             num_hypotheses=decoding.beams,
             length_penalty=decoding.length_penalty,
@@ -111,7 +117,6 @@ class Decoder:
                 # A batch for each thread: quicker than sharing one, and the same at any count.
                 inter_threads=1 if on_gpu else self._threads,
                 intra_threads=1,
-                max_queued_batches=-1,
             )
 
 

@@ -77,6 +77,8 @@ class Parser:
 
     def _read(self, candidate: Candidate, text: Evidence, limits: Restrictions) -> _Reading:
         written, malformed = delinearise(candidate.text)
+        if not candidate.finished and written:
+            written, malformed = written[:-1], malformed + 1  # its object may be half a name
         reading = _Reading(candidate, written=len(written) + malformed)
         reading.faults[Fault.MALFORMED] = malformed
         mended = list(dict.fromkeys(self._mended(triple, text) for triple in written))

@@ -11,6 +11,7 @@ from t5bridge.models.vocabulary import foreign_alphabet
 # Letters with their combining marks. Digits and punctuation stay as they are.
 _WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0963\u0e31-\u0e4e])+")
 _LEAST_LIKENESS = 75
+_SHORTEST = 4  # a shorter word in ASCII may well be another word: α as a, μm as mm
 
 
 class Spelling:
@@ -25,38 +26,47 @@ class Spelling:
             if any(not letter.isascii() and letter not in familiar for letter in word):
                 self._stand_ins[word] = self._stand_in(word)
         # Other words in a foreign alphabet are there to be translated.
-        self._names = {word: anyascii(word) for word in rare if not foreign_alphabet(word)}
+        self._names = {
+            word: anyascii(word)
+            for word in rare
+            if len(word) >= _SHORTEST and not foreign_alphabet(word)
+        }
         self._names |= self._stand_ins
         self.simplified = _WORD.sub(lambda word: self._stand_ins.get(word[0], word[0]), source)
 
     def restore(self, output: str) -> str:
-        return _WORD.sub(lambda word: self._original(word[0]), output) if self._names else output
+        if not self._names:
+            return output
+        written = set(_WORD.findall(output))
+        lost = [name for name, letters in self._names.items() if not {name, letters} & written]
+        return _WORD.sub(lambda word: self._original(word[0], lost), output)
 
     def _stand_in(self, word: str) -> str:
         """The word in ASCII letters, and unlike every other word of the source."""
         letters = "".join(filter(str.isalpha, anyascii(word))) or "X"
         if foreign_alphabet(word) and not word.islower():
             letters = letters.capitalize()
+        letters += "zu" * (len(letters) < _SHORTEST)
         while letters in self._words or letters in self._stand_ins.values():
             letters += "a"
         return letters
 
-    def _original(self, word: str) -> str:
+    def _original(self, word: str, lost: list[str]) -> str:
         if word in self._words:
             return word
-        letters = anyascii(word)
-        # Łódź as Лодзь is a translation, but 東京 by way of its stand-in would be noise.
-        names = filter(foreign_alphabet, self._names) if foreign_alphabet(word) else self._names
-        likeness, name = max(
-            ((_likeness(letters, self._names[name]), name) for name in names), default=(0, word)
-        )
+        for name, letters in self._names.items():
+            if word in (letters, letters.capitalize()):
+                return name if word == letters else name.capitalize()
+        likeness, name = max(((self._likeness(word, name), name) for name in lost), default=(0, ""))
         return name if likeness >= _LEAST_LIKENESS else word
 
-
-def _likeness(word: str, name: str) -> float:
-    if word == name:
-        return 100
-    # Short words resemble each other by chance, and "Icelandic" is no misspelt "Iceland".
-    if len(name) < 4 or word[:1].isupper() != name[:1].isupper() or word.startswith(name):
-        return 0
-    return fuzz.ratio(word, name)
+    def _likeness(self, word: str, name: str) -> float:
+        letters = self._names[name]
+        # Łódź as Лодзь is a translation, and "Mexican" is no misspelt "México". But whatever
+        # resembles the stand-in for 東京 can only mean 東京.
+        is_other_word = foreign_alphabet(word) or len(word) > len(letters)
+        if (is_other_word and not foreign_alphabet(name)) or word[0].isupper() != letters[
+            0
+        ].isupper():
+            return 0
+        return fuzz.ratio(anyascii(word), letters)

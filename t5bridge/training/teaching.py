@@ -39,7 +39,7 @@ def taught_by(teacher: str, curriculum: Curriculum, sources: int) -> Curriculum:
 
 
 def write_student(folder: Path, teacher: str, layers: int, decoding: Decoding) -> None:
-    """The teacher with evenly spaced decoder layers. The first stays: it holds the position bias."""
+    """The teacher with evenly spaced decoder layers. The first holds the position bias."""
     location = RunFolder.open(teacher).model
     model = load_model(location)
     blocks = model.decoder.block

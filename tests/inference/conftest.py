@@ -1,0 +1,45 @@
+import shutil
+
+import pytest
+
+from t5bridge import load
+from t5bridge.inference.engine import Candidate
+
+
+class Scripted:
+    """An engine that gives the candidates it was told to, and notes what it was asked."""
+
+    def __init__(self, script, longest):
+        self.script, self.longest, self.asked = script, longest, []
+
+    def fits(self, task, source):
+        return len(source) <= self.longest
+
+    def search(self, task, sources):
+        self.asked += sources
+        return [self._candidates(task, source) for source in sources]
+
+    def _candidates(self, task, source):
+        given = self.script(task, source) if callable(self.script) else self.script
+        given = [given] if isinstance(given, str | Candidate) else given
+        return [
+            Candidate(each, -0.1 * place) if isinstance(each, str) else each
+            for place, each in enumerate(given)
+        ]
+
+
+@pytest.fixture
+def scripted(tiny_run):
+    """The tiny run with a script in place of its model: outputs, or a function that gives them."""
+
+    def bridge(script, longest=10_000, run=tiny_run, **decoding):
+        opened = load(run, **decoding)
+        opened.engine = Scripted(script, longest)
+        return opened
+
+    return bridge
+
+
+@pytest.fixture
+def run_copy(tiny_run, tmp_path):
+    return shutil.copytree(tiny_run, tmp_path / "copy", ignore=shutil.ignore_patterns("cache"))
