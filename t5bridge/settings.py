@@ -81,6 +81,13 @@ class Dual(Strict):
     keep_profanity: bool = False
 
 
+class Student(Strict):
+    """The base, which is a run, with a shallower decoder that learns the base's own answers."""
+
+    layers: PositiveInt
+    sources: PositiveInt = 20_000  # of each task, for the base to answer
+
+
 class Learning(Strict):
     rate: PositiveFloat = 6e-3  # relative to each tensor's root mean square
     relative_rate: bool = True  # or else it is plain Adam's
@@ -128,6 +135,7 @@ class Settings(Strict):
     base: str = "google-t5/t5-small"
     scratch: Scratch | None = None
     network: Network | None = None
+    student: Student | None = None
     seed: NonNegativeInt = 0
     budget: Budget = Budget()
     mixing: Mixing = Mixing()

@@ -76,7 +76,10 @@ def train(settings: Settings, out: StrPath | None = None) -> dict[str, Any]:
     from t5bridge.training.hardware import Machine
     from t5bridge.training.loop import Trainer
     from t5bridge.training.opening import open_for_training
+    from t5bridge.training.teaching import taught_by
 
+    if settings.student:
+        curriculum = taught_by(settings.base, curriculum, settings.student.sources)
     machine = Machine(settings.hardware)
     path = Path(out) if out else on_main_process(lambda: _new_folder(settings.mixture))
     with open_for_training(path, settings, curriculum) as run:

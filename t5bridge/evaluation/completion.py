@@ -1,5 +1,6 @@
 """How well a run completes held-out paths, with the head missing and with the tail missing."""
 
+import logging
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -18,6 +19,8 @@ from t5bridge.triples.linear import delinearise
 from t5bridge.triples.query import Graph, Query
 from t5bridge.triples.triple import Triple
 
+logger = logging.getLogger(__name__)
+
 DEPTH = 10  # of the conventional ranking; an answer further down is a miss
 
 Outputs = Sequence[Triple | None]  # None is a malformed path
@@ -29,9 +32,12 @@ def score_completion(
     """Filtered by the run's training graph and every split of `corpus`, whose nodes are ranked."""
     trained = Graph(Triple(*names) for names in bridge.run.read("graph"))
     whole = Graph([*trained.triples, *corpus.triples(*corpus.entries)])
-    paths = [path for example in examples for path in cast(tuple[Triple, ...], example.source)]
-    if learned := len(set(paths).intersection(trained.triples)):
-        raise InputError(f"the run trained on {learned} of the {len(paths)} paths to be completed")
+    offered = [path for example in examples for path in cast(tuple[Triple, ...], example.source)]
+    learned = set(trained.triples)
+    if not (paths := [path for path in offered if path not in learned]):
+        raise InputError(f"the run trained on every path that {task.name} would be scored on")
+    if left_out := len(offered) - len(paths):
+        logger.warning("The run trained on %d of the paths; they are not scored.", left_out)
     cases = [Case(*asked) for path in paths for asked in Query.both_of(path)]
 
     scores = {}

@@ -100,20 +100,11 @@ def score_task(
     answer = partial(rewrite, bridge.engine) if task.examples == "texts" else bridge.answer
     outputs: list[Any] = map_shared(partial(answer, task), sources)
     entries = [example.entry or Entry(()) for example in examples]
-    models = dict(metric.partition("=")[::2] for metric in (*task.metrics, *more_metrics))
+    metrics = [*task.metrics, *more_metrics]
+    graph_metrics = [metric for metric in metrics if metric.partition("=")[0] == "ged"]
     if task.job == "parse":
-        single = [replace(entry, texts=()) for entry in entries]
-        scores = score_parsing(outputs, single, novelty=novelty)
-        if "ged" in models:
-            from t5bridge.evaluation.graph_scoring import score_graph
-
-            figures = score_graph(outputs, [e.triples for e in entries], models["ged"] or BERT)
-            scores = (
-                figures
-                | scores
-                | {"signatures": scores.get("signatures", {}) | figures["signatures"]}
-            )
-        return scores
+        scores = score_parsing(outputs, [replace(e, texts=()) for e in entries], novelty=novelty)
+        return _with_ged(scores, outputs, entries, graph_metrics[-1]) if graph_metrics else scores
     references = [
         replace(entry, texts=cast(tuple[str, ...], example.targets))
         for entry, example in zip(entries, examples, strict=True)
@@ -122,10 +113,20 @@ def score_task(
         outputs,
         references,
         task.lang,
-        [metric for metric in (*task.metrics, *more_metrics) if not metric.startswith("ged")],
+        [metric for metric in metrics if metric not in graph_metrics],
         novelty=novelty,
         sources=cast(list[str], sources) if task.job == "translate" else None,
     )
+
+
+def _with_ged(
+    scores: dict[str, Any], outputs: Sequence[Any], entries: Sequence[Entry], metric: str
+) -> dict[str, Any]:
+    """`metric` is `ged`, or `ged=ENCODER`."""
+    from t5bridge.evaluation.graph_scoring import score_graph
+
+    figures = score_graph(outputs, [e.triples for e in entries], metric.partition("=")[2] or BERT)
+    return scores | figures | {"signatures": scores.get("signatures", {}) | figures["signatures"]}
 
 
 def _chosen(run: RunFolder, names: Sequence[str]) -> list[Task]:

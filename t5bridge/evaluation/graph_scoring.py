@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 
 BY_SPELLING = "none"  # in place of an encoder
 SUBGRAPH_PATHS = 10
-THRESHOLD = 0.3
+THRESHOLD = 0.45  # matches most plurals with their singulars, and few unrelated names
 
 Graphs = Sequence[Sequence[Triple]]
 

@@ -2,7 +2,8 @@
 
 import logging
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import torch
@@ -26,19 +27,25 @@ from t5bridge.settings import Scratch, Vocabulary
 logger = logging.getLogger(__name__)
 
 
-def load_model(name: str | Path) -> PreTrainedModel:
-    """A T5, Flan-T5 or mT5 from the Hub or a folder, in full precision."""
+@contextmanager
+def loading(name: str | Path) -> Iterator[str]:
+    """Yield a Hub model's or a folder's model type; failures to load it become one message."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        kind = AutoConfig.from_pretrained(name, trust_remote_code=False).model_type
-        if kind in ("t5", "mt5"):
-            return AutoModelForSeq2SeqLM.from_pretrained(name, dtype=torch.float32)
+        yield AutoConfig.from_pretrained(name, trust_remote_code=False).model_type
     except (OSError, ValueError) as error:
         raise InputError(
             f"cannot load the model {name}: {str(error).splitlines()[0]} With no network, fetch it "
-            "from huggingface.co elsewhere and give its folder as --base."
+            "from huggingface.co elsewhere and give its folder in place of the name."
         ) from error
+
+
+def load_model(name: str | Path) -> PreTrainedModel:
+    """A T5, Flan-T5 or mT5 from the Hub or a folder, in full precision."""
+    with loading(name) as kind:
+        if kind in ("t5", "mt5"):
+            return AutoModelForSeq2SeqLM.from_pretrained(name, dtype=torch.float32)
     raise InputError(f"{name} is a {kind} model; the base must be a T5, Flan-T5 or mT5")
 
 

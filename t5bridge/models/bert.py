@@ -8,6 +8,7 @@ import torch
 import transformers
 
 from t5bridge.errors import InputError
+from t5bridge.models.base import loading
 
 _BATCH_SIZE = 64
 
@@ -38,14 +39,7 @@ def embed_names(names: Sequence[str], model: str) -> np.ndarray:
 
 
 def _load(kind: Any, name: str, **options: Any) -> Any:
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
-        if (found := transformers.AutoConfig.from_pretrained(name).model_type) == "bert":
+    with loading(name) as found:
+        if found == "bert":
             return kind.from_pretrained(name, **options)
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"cannot load BERT from {name}: {str(error).splitlines()[0]} With no network, fetch it "
-            "from huggingface.co elsewhere and give its folder."
-        ) from error
     raise InputError(f"{name} is a {found} model, not a BERT")

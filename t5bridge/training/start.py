@@ -10,6 +10,7 @@ from t5bridge.models.small_start import write_small_network
 from t5bridge.registry.curriculum import Curriculum
 from t5bridge.registry.examples import Example, spell, spread
 from t5bridge.settings import Settings
+from t5bridge.training.teaching import write_student
 
 _SURVEYED = 20_000  # examples of each task, so that memory does not grow with the corpus
 
@@ -17,6 +18,9 @@ _SURVEYED = 20_000  # examples of each task, so that memory does not grow with t
 def write_start(folder: Path, settings: Settings, curriculum: Curriculum) -> None:
     if settings.network:
         write_small_network(folder, settings.network, curriculum.tasks, settings.seed)
+        return
+    if settings.student:
+        write_student(folder, settings.base, settings.student.layers, settings.decoding)
         return
     words: Counter[str] = Counter()
     examples = []
