@@ -24,9 +24,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", required=True)
     parser.add_argument("--examples", type=int, default=2000)
-    parser.add_argument("--peer-examples", type=int, default=2400, help="three times the time")
+    parser.add_argument("--peer-examples", type=int, default=1600, help="three times the time")
     parser.add_argument(
-        "--peers", nargs="*", default=["16:1e-3", "32:1e-3", "16:2e-3"], metavar="BATCH:RATE"
+        "--peers", nargs="*", default=["16:1e-3", "16:3e-3"], metavar="BATCH:RATE"
     )
     parser.add_argument("--entries", type=int, default=800, help="of the dev set")
     options = parser.parse_args()

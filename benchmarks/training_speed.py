@@ -16,7 +16,7 @@ def main():
     parser.add_argument("--mixture", required=True)
     parser.add_argument("--data", required=True)
     parser.add_argument("--examples", type=int, default=640)
-    parser.add_argument("--batch-sizes", type=int, nargs="+", default=[16, 32, 64])
+    parser.add_argument("--batch-sizes", type=int, nargs="+", default=[8, 16, 32])
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as scratch:

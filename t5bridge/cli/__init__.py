@@ -9,7 +9,7 @@ import sys
 
 import typer
 
-from t5bridge.cli import answer, complete, evaluate, tasks, train
+from t5bridge.cli import answer, complete, distill, evaluate, tasks, train
 from t5bridge.cli.score import score_app
 from t5bridge.errors import InputError, TrainingError
 from t5bridge.processes import is_main_process
@@ -30,6 +30,7 @@ for command in (
     complete.complete,
     evaluate.evaluate,
     answer.export,
+    distill.distill,
     tasks.tasks,
 ):
     app.command()(command)
