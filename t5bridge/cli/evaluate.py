@@ -26,6 +26,9 @@ def evaluate(
     breakdown: Annotated[
         bool, Option("--breakdown", help="Show scores by category and by size too.")
     ] = False,
+    outputs: Annotated[
+        str | None, Option(metavar="FOLDER", help="Keep each task's outputs here, as JSON Lines.")
+    ] = None,
     settings: DecodingOverrides = None,
     as_json: AsJson = False,
 ) -> None:
@@ -39,6 +42,7 @@ def evaluate(
         tasks=task or (),
         metrics=metric or (),
         limit=limit,
+        outputs=outputs,
         decoding=decoding_overrides(settings),
     )
     print_summary(summary, as_json, breakdown)

@@ -28,7 +28,7 @@ Outputs = Sequence[Triple | None]  # None is a malformed path
 
 def score_completion(
     bridge: Bridge, task: Task, examples: Sequence[Example], corpus: Corpus
-) -> dict[str, Any]:
+) -> tuple[dict[str, Any], list[Any]]:
     """Filtered by the run's training graph and every split of `corpus`, whose nodes are ranked."""
     trained = Graph(Triple(*names) for names in bridge.run.read("graph"))
     whole = Graph([*trained.triples, *corpus.triples(*corpus.entries)])
@@ -40,14 +40,16 @@ def score_completion(
         logger.warning("The run trained on %d of the paths; they are not scored.", left_out)
     cases = [Case(*asked) for path in paths for asked in Query.both_of(path)]
 
-    scores = {}
+    scores: dict[str, Any] = {}
+    records: list[dict[str, Any]] = [{} for _ in cases]
     if task.job == "complete":
         ranks, outputs = _by_likelihood(bridge, task, cases, trained, whole)
         scores["conventional"] = _summary(cases, ranks)
+        records = [{"rank": place if place <= DEPTH else None} for place, _ in ranks]
     else:
         outputs = map_shared(partial(_whole_paths, bridge, task), [case.query for case in cases])
     scores |= generative_scores(cases, {"generative": outputs, **floors(cases, trained)}, whole)
-    return scores | {
+    scores |= {
         "malformed": outputs.count(None),
         "queries": len(cases),
         "nodes": len(whole.links),
@@ -57,6 +59,7 @@ def score_completion(
             + f"|conventional:exact-top-{DEPTH},the-rest-are-misses" * (task.job == "complete")
         },
     }
+    return scores, [{"path": path} | more for path, more in zip(outputs, records, strict=True)]
 
 
 def generative_scores(

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from itertools import compress
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -9,10 +10,12 @@ from typing import Any
 from t5bridge.evaluation.evaluate import score_task
 from t5bridge.inference.bridge import Bridge
 from t5bridge.models.run_folder import RunFolder
+from t5bridge.models.vocabulary import load_tokenizer
 from t5bridge.registry.curriculum import Curriculum
 from t5bridge.registry.examples import Example, examples_of, spread
 from t5bridge.registry.exposure import Exposure
 from t5bridge.registry.task import Task
+from t5bridge.training.batches import tokenise
 from t5bridge.training.best_model import Verdict
 
 logger = logging.getLogger(__name__)
@@ -24,14 +27,14 @@ class DevCheck:
     def __init__(self, run: RunFolder, curriculum: Curriculum, entries: int, threads: int) -> None:
         self._run, self._corpus, self._threads = run, curriculum.corpus, threads
         self._exams: dict[Task, list[Example]] = {}
+        exposure = Exposure.load(run.exposure)
         judges = [[task for task in run.tasks if task.name == name] for name in curriculum.judges]
         for tasks in (*judges, _main(run.tasks)):
             self._exams = self._exams or {
                 task: examples
                 for task in tasks
-                if (examples := spread(examples_of(task, self._corpus, "dev"), entries))
+                if (examples := self._exam(task, entries, exposure))
             }
-        exposure = Exposure.load(run.exposure)
         self._seen = {task: exposure.seen_elsewhere(task, x) for task, x in self._exams.items()}
         if not self._exams:
             logger.warning("There is no dev data, so the run keeps its latest model.")
@@ -40,12 +43,28 @@ class DevCheck:
         bridge = Bridge(self._run, model, threads=self._threads)
         scores, merits = {}, []
         for task, examples in self._exams.items():
-            figures = score_task(bridge, task, examples, self._corpus)
+            figures, _ = score_task(bridge, task, examples, self._corpus)
             figures["seen_elsewhere"] = self._seen[task]
             figures.pop("breakdowns", None)
             scores[task.name] = figures
             merits.append(_merit(task.metrics[0], figures))
         return Verdict(fmean(merits) if merits else None, scores)
+
+    def _exam(self, task: Task, entries: int, exposure: Exposure) -> list[Example]:
+        examples = spread(examples_of(task, self._corpus, "dev"), entries)
+        new = list(compress(examples, ~exposure.trained_on(task, examples)))
+        fitting = new
+        if task.objective == "supervised":
+            tokenizer = load_tokenizer(self._run.start)
+            limit = self._run.manifest["settings"]["learning"]["max_tokens"]
+            fitting = [each for each in new if len(tokenise(task, each, tokenizer).source) <= limit]
+        for count, cause in (
+            (len(examples) - len(new), "that the base run trained on"),
+            (len(new) - len(fitting), "longer than learning.max_tokens"),
+        ):
+            if count:
+                logger.warning("%s: dev checks leave out %d entries %s.", task.name, count, cause)
+        return fitting
 
 
 def _main(tasks: Sequence[Task]) -> list[Task]:

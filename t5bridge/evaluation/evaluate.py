@@ -1,10 +1,12 @@
 """A run against a split."""
 
+import json
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import compress
+from pathlib import Path
 from typing import Any, cast
 
 from t5bridge.corpora.corpus import Corpus, load_corpus
@@ -13,11 +15,11 @@ from t5bridge.errors import InputError
 from t5bridge.evaluation.references import read_novelty
 from t5bridge.evaluation.rewriting import rewrite
 from t5bridge.evaluation.scoring import score_generation, score_parsing
-from t5bridge.files import StrPath, path_list
+from t5bridge.files import StrPath, atomic, path_list
 from t5bridge.inference.bridge import Bridge
 from t5bridge.metrics.neural import BERT
 from t5bridge.models.run_folder import RunFolder
-from t5bridge.processes import map_shared
+from t5bridge.processes import is_main_process, map_shared
 from t5bridge.registry.dual import load_unpaired, needs_pairing
 from t5bridge.registry.examples import Example, examples_of, spread
 from t5bridge.registry.exposure import Exposure
@@ -40,11 +42,13 @@ def evaluate(
     metrics: Sequence[str] = (),
     limit: int | None = None,
     decoding: Mapping[str, Any] | None = None,
+    outputs: StrPath | None = None,
 ) -> dict[str, Any]:
     """Score a run's tasks on a split of its own data, or of `data`.
 
     `metrics` adds to those of each text task. `limit` takes that many evenly spaced entries.
-    `decoding` overrides the run's own settings.
+    `decoding` overrides the run's own settings. `outputs` is a folder for what was scored: a JSON
+    line for each entry or query, in a file for each task.
     """
     folder = RunFolder.open(run)
     judged = _chosen(folder, tasks)
@@ -58,13 +62,15 @@ def evaluate(
     if not exams:
         raise InputError(f"the data has no {split} split with references for this run's tasks")
     bridge = Bridge(folder, decoding=decoding)
-    scores = {
-        task.name: score_task(
-            bridge, task, examples, corpus, metrics, _novelty(corpus, task, split)
-        )
-        | {"seen_elsewhere": exposure.seen_elsewhere(task, examples)}
-        for task, examples in exams.items()
-    }
+    scores = {}
+    for task, examples in exams.items():
+        novelty = _novelty(corpus, task, split)
+        figures, written = score_task(bridge, task, examples, corpus, metrics, novelty)
+        scores[task.name] = figures | {"seen_elsewhere": exposure.seen_elsewhere(task, examples)}
+        if outputs and written and is_main_process():
+            with atomic(Path(outputs, f"{task.name}.jsonl")) as draft:
+                lines = (json.dumps(each, ensure_ascii=False) + "\n" for each in written)
+                draft.write_text("".join(lines), encoding="utf-8")
     return summary(folder, split, scores)
 
 
@@ -81,15 +87,14 @@ def score_task(
     corpus: Corpus,
     more_metrics: Sequence[str] = (),
     novelty: Mapping[str, str] | None = None,
-) -> dict[str, Any]:
+) -> tuple[dict[str, Any], list[Any]]:
+    """The scores, and the outputs that they rest on."""
     if task.metrics == ("loss",):
         from t5bridge.evaluation.likelihood import mean_loss
 
         max_tokens = bridge.run.manifest["settings"]["learning"]["max_tokens"]
-        return {
-            "loss": mean_loss(bridge.model, task, examples, max_tokens),
-            "entries": len(examples),
-        }
+        loss = mean_loss(bridge.model, task, examples, max_tokens)
+        return {"loss": loss, "entries": len(examples)}, []
 
     if task.examples in ("graphs", "missing-nodes"):
         from t5bridge.evaluation.completion import score_completion
@@ -104,12 +109,14 @@ def score_task(
     graph_metrics = [metric for metric in metrics if metric.partition("=")[0] == "ged"]
     if task.job == "parse":
         scores = score_parsing(outputs, [replace(e, texts=()) for e in entries], novelty=novelty)
-        return _with_ged(scores, outputs, entries, graph_metrics[-1]) if graph_metrics else scores
+        if graph_metrics:
+            scores = _with_ged(scores, outputs, entries, graph_metrics[-1])
+        return scores, outputs
     references = [
         replace(entry, texts=cast(tuple[str, ...], example.targets))
         for entry, example in zip(entries, examples, strict=True)
     ]
-    return score_generation(
+    scores = score_generation(
         outputs,
         references,
         task.lang,
@@ -117,6 +124,7 @@ def score_task(
         novelty=novelty,
         sources=cast(list[str], sources) if task.job == "translate" else None,
     )
+    return scores, outputs
 
 
 def _with_ged(

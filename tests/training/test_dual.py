@@ -11,8 +11,8 @@ import t5bridge
 from t5bridge.corpora.sources import KNOWLEDGE_SAMPLE, SAMPLE
 from t5bridge.errors import InputError
 from t5bridge.evaluation.completion import NodeRanker
-from t5bridge.models.networks import load_tokenizer
 from t5bridge.models.stepping import Written
+from t5bridge.models.vocabulary import load_tokenizer
 from t5bridge.registry.curriculum import Curriculum
 from t5bridge.registry.definitions import Registry
 from t5bridge.registry.examples import Example
@@ -175,8 +175,12 @@ def test_a_run_without_completion_says_how_to_get_it(tiny_run, cli):
     assert "add_tasks=complete-path" in err
 
 
-def test_every_figure_is_reported(run, tiny_bert):
-    tasks = t5bridge.evaluate(run, split="test", metrics=[f"ged={tiny_bert}"])["tasks"]
+def test_every_figure_is_reported(run, tiny_bert, tmp_path):
+    scores = t5bridge.evaluate(run, split="test", metrics=[f"ged={tiny_bert}"], outputs=tmp_path)
+    tasks = scores["tasks"]
+    kept = map(json.loads, (tmp_path / "complete-path.jsonl").read_text().splitlines())
+    mrr = 100 * sum(1 / each["rank"] for each in kept if each["rank"]) / 20
+    assert tasks["complete-path"]["conventional"]["mrr"] == pytest.approx(mrr)
     assert set(tasks) == taught() - {"path-text-path"}
     for name in "path-to-text", "text-to-text", "text-path-text":
         assert {"bleu2", "bleu3", "rouge_l"} <= tasks[name].keys()
