@@ -3,7 +3,7 @@
 # T5 copies from the start, and completion is the hard task, so that gets most of the examples.
 mixture: dualtkb
 data: [conceptnet, omcs]
-budget: {examples: 130000}
+budget: {examples: 105000}
 dual: {mutual: true}
 tasks:
   complete-path: {least_degree: 2}

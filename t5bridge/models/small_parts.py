@@ -1,4 +1,4 @@
-"""The encoders and decoders of DualTKB's own networks."""
+"""The encoders and decoders of DualTKB's own networks. All but BERT read embeddings."""
 
 from typing import Any
 
@@ -11,13 +11,12 @@ Past = list[Tensor]
 
 
 class GruEncoder(nn.Module):
-    def __init__(self, pieces: int, width: int, layers: int) -> None:
+    def __init__(self, width: int, layers: int) -> None:
         super().__init__()
-        self.embedding = nn.Embedding(pieces, width)
         self.gru = nn.GRU(width, width, layers, batch_first=True)
 
-    def forward(self, tokens: Tensor, padding: Tensor) -> Tensor:
-        return self.gru(self.embedding(tokens))[0]  # padding comes last, so it changes nothing
+    def forward(self, states: Tensor, padding: Tensor) -> Tensor:
+        return states + self.gru(states)[0]  # padding comes last, so it changes nothing
 
 
 class BertEncoder(nn.Module):
@@ -33,9 +32,8 @@ class BertEncoder(nn.Module):
 
 
 class TransformerEncoder(nn.Module):
-    def __init__(self, pieces: int, width: int, layers: int, heads: int) -> None:
+    def __init__(self, width: int, layers: int, heads: int) -> None:
         super().__init__()
-        self.embedding = nn.Embedding(pieces, width)
         self.layers = nn.ModuleList(
             nn.TransformerEncoderLayer(
                 width, heads, 4 * width, 0, batch_first=True, norm_first=True
@@ -44,9 +42,8 @@ class TransformerEncoder(nn.Module):
         )
         self.norm = nn.LayerNorm(width)
 
-    def forward(self, tokens: Tensor, padding: Tensor) -> Tensor:
-        states = self.embedding(tokens)
-        states = states + _positions(tokens.shape[1], states)
+    def forward(self, states: Tensor, padding: Tensor) -> Tensor:
+        states = states + _positions(states.shape[1], states)
         for layer in self.layers:
             states = layer(states, src_key_padding_mask=padding)
         return self.norm(states)
@@ -62,16 +59,16 @@ class GruDecoder(nn.Module):
         self.blend = nn.Linear(2 * width, width)
 
     def start(self, memory: Tensor, padding: Tensor) -> Past:
-        last = memory[torch.arange(len(memory)), (~padding).sum(1) - 1]
+        last = memory[torch.arange(len(memory)), (~padding).sum(1) - 1].tanh()
         return [memory, padding, *(last for _ in self.cells)]
 
     def forward(self, state: Tensor, past: Past) -> tuple[Tensor, Past]:
         memory, padding, *hidden = past
         for depth, cell in enumerate(self.cells):
             state = hidden[depth] = cell(state, hidden[depth])
-        scores = (memory * self.query(state)[:, None]).sum(-1).masked_fill(padding, -torch.inf)
-        context = (scores.softmax(-1)[..., None] * memory).sum(1)
-        return self.blend(torch.cat([state, context], -1)).tanh(), [memory, padding, *hidden]
+        scores = (memory * self.query(state)[:, None]).sum(-1) * state.shape[-1] ** -0.5
+        context = (scores.masked_fill(padding, -torch.inf).softmax(-1)[..., None] * memory).sum(1)
+        return context + self.blend(torch.cat([state, context], -1)), [memory, padding, *hidden]
 
 
 class TransformerDecoder(nn.Module):

@@ -47,7 +47,7 @@ def test_the_search_returns_exactly_the_top_of_the_full_ranking(network, width):
 def test_each_prefix_trains_its_own_decoder_alone():
     network = small("gru-gru")
     network(pack([Tokens([7, 9, 1], [[4, 1]])], "cpu")).sum().backward()
-    assert network.paths.head.weight.grad.any()
+    assert network.paths.bias.grad.any()
     assert not any(weight.grad.any() for weight in network.sentences.parameters())
 
 
