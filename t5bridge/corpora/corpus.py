@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import os
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -14,6 +15,8 @@ from t5bridge.corpora.sources import KNOWLEDGE_SAMPLE, SAMPLE, Kind, Part, find_
 from t5bridge.errors import InputError
 from t5bridge.files import StrPath
 from t5bridge.triples.triple import Triple
+
+log = logging.getLogger(__name__)
 
 SPLITS = ("train", "dev", "test", "parse-test")
 WIKIPEDIA_ARTICLES = 100_000
@@ -88,6 +91,8 @@ def _add_entries(corpus: Corpus, parts: Sequence[Part], splits: Collection[str])
             corpus.entries[split] = entries
             corpus.files[split] = [f for part in parts if part.split == split for f in part.files]
             corpus.fingerprints[f"entries/{split}"] = _fingerprint(entries)
+    if sizes := [f"{len(entries):,} in {split}" for split, entries in corpus.entries.items()]:
+        log.info("Entries: %s", ", ".join(sizes))
 
 
 def _fingerprint(entries: Iterable[Entry]) -> str:

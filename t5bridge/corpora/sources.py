@@ -97,7 +97,9 @@ def _parts_of_source(source: str, articles: int) -> list[Part]:
         raise InputError(f"{source}: no such file or folder, and not a corpus name; {advice}")
     if not (part := _part_of(path, _language_named(path, ()))):
         raise InputError(f"{path}: empty, or not entries, parallel text or plain text")
-    return [replace(part, split=_split_named([path.name], path))]
+    if (split := _split_named([path.name], path)) not in ("", "train"):
+        log.info("%s is %s data, because its name says so; it is not trained on", path, split)
+    return [replace(part, split=split)]
 
 
 def corpus_names() -> list[str]:

@@ -66,6 +66,12 @@ def test_the_sample_knowledge_base_is_read_only_when_named():
     assert set(load_corpus().triples("train")).isdisjoint(knowledge.triples("train"))
 
 
+def test_a_split_that_comes_from_a_name_is_announced(save, said):
+    load_corpus([save("blood_test_facts.txt", ROWS)])
+    assert "blood_test_facts.txt is test data, because its name says so" in said.text
+    assert "Entries: 2 in test" in said.text
+
+
 def test_the_published_splits(shared):
     corpus = load_corpus([shared / "data/conceptnet"], splits=["dev", "test"])
     assert [len(corpus.entries[split]) for split in ("dev", "test")] == [1200, 1200]
