@@ -54,8 +54,8 @@ def peer(run: Path, examples: int, batch_size: int, rate: float, out: Path) -> T
         Seq2SeqTrainingArguments,
     )
 
+    from t5bridge.models.precision import has_fast_bf16
     from t5bridge.models.saving import WEIGHTS, save_tensors
-    from t5bridge.training.hardware import has_fast_bf16
 
     torch.set_num_threads(1)
     folder = RunFolder(run)
@@ -87,14 +87,13 @@ def peer(run: Path, examples: int, batch_size: int, rate: float, out: Path) -> T
 
 
 def _rows(run: RunFolder, count: int) -> list[dict]:
-    from tokenizers import Tokenizer
-
+    from t5bridge.models.vocabulary import load_tokenizer
     from t5bridge.registry.sampling import Sampler
     from t5bridge.training.batches import tokenise
 
     settings = Settings(**run.manifest["settings"])
     sampler = Sampler(Curriculum.of(settings).ingredients, settings.seed, {})
-    tokenizer = Tokenizer.from_file(str(run.start / "tokenizer.json"))
+    tokenizer = load_tokenizer(run.start)
     rows = []
     while len(rows) < count:
         source, targets = tokenise(*sampler.draw(), tokenizer)

@@ -49,7 +49,7 @@ def open_bytes(path: StrPath) -> Iterator[IO[bytes]]:
     try:
         with gzip.open(path) if str(path).lower().endswith(".gz") else Path(path).open("rb") as raw:
             yield cast(IO[bytes], raw)
-    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
+    except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{path}: not a whole gzip file ({error})") from error

@@ -171,7 +171,8 @@ class Settings(Strict):
     def changes_from(self, earlier: "Settings") -> list[str]:
         """The differences that would make a resumed run another run."""
         # Data and task files may move: their content is compared instead.
-        free = {"budget", "hardware", "data", "task_files"}
+        free: dict[str, Any] = dict.fromkeys(("budget", "hardware", "data", "task_files"), True)
+        free["decoding"] = {"device"}
         old, new = (dict(_flatten(s.model_dump(exclude=free))) for s in (earlier, self))
         return [
             f"{key} was {old.get(key)}, is now {new.get(key)}"
@@ -207,7 +208,7 @@ def parse_overrides(assignments: Iterable[str]) -> dict[str, Any]:
 
 def _absolute(name: str) -> str:
     path = Path(name).expanduser()
-    return str(path.absolute()) if name and path.exists() else name
+    return str(path.resolve()) if name and path.exists() else name
 
 
 def _recipe_path(config: StrPath) -> Path:

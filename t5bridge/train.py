@@ -85,7 +85,7 @@ def train(settings: Settings, out: StrPath | None = None) -> dict[str, Any]:
     with open_for_training(path, settings, curriculum) as run:
         logger.info("Run folder: %s", path)
         judge = DevCheck(run, curriculum, settings.dev.entries, machine.threads)
-        Trainer(run, settings, curriculum.ingredients, machine, judge).train()
+        Trainer(run, curriculum.ingredients, machine, judge).train()
     return {"run": str(path), **summary(run, "dev", run.read("best")["scores"])}
 
 

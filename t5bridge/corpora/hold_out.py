@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
 from t5bridge.corpora.entry import Entry
-from t5bridge.triples.linear import plain
+from t5bridge.triples.linear import graph_key
 
 log = logging.getLogger(__name__)
 
@@ -61,5 +61,4 @@ def _choose(groups: dict[bytes, Counter[str]]) -> set[bytes]:
 
 
 def _triple_set_key(entry: Entry) -> bytes:
-    """Equal for entries whose triples a model reads alike, in whatever order."""
-    return hashlib.sha256(json.dumps(sorted(set(map(plain, entry.triples)))).encode()).digest()
+    return hashlib.sha256(json.dumps(graph_key(entry.triples)).encode()).digest()

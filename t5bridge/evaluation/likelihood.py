@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from t5bridge.models.networks import load_network, load_tokenizer
+from t5bridge.models.networks import load_network
 from t5bridge.models.packing import Tokens, pack
 from t5bridge.models.stepping import write_greedily
+from t5bridge.models.vocabulary import load_tokenizer
 from t5bridge.processes import map_shared
 from t5bridge.registry.examples import Example
 from t5bridge.registry.task import Task

@@ -11,12 +11,13 @@ import torch
 from t5bridge.corpora.fields import excerpt, triple_from_line, triple_from_names
 from t5bridge.errors import InputError
 from t5bridge.inference.node_search import Trie, search_trie
-from t5bridge.models.networks import load_network, load_tokenizer
+from t5bridge.models.networks import load_network
 from t5bridge.models.packed_t5 import PackedT5
+from t5bridge.models.precision import has_fast_bf16
 from t5bridge.models.run_folder import RunFolder
+from t5bridge.models.vocabulary import load_tokenizer
 from t5bridge.registry.task import Task
 from t5bridge.schema import suggestion
-from t5bridge.training.hardware import has_fast_bf16
 from t5bridge.triples.linear import entity_key, plain_entity, relation_key
 from t5bridge.triples.markup import escape
 from t5bridge.triples.query import Graph, Query

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from t5bridge.inference.decoding import Decoding
 from t5bridge.inference.engine import Candidate
-from t5bridge.models.networks import load_network, load_tokenizer
+from t5bridge.models.networks import load_network
 from t5bridge.models.run_folder import RunFolder
 from t5bridge.models.stepping import Written, write_greedily
-from t5bridge.models.vocabulary import END_ID
+from t5bridge.models.vocabulary import END_ID, load_tokenizer
 from t5bridge.registry.task import Task
 
 _SPARE_TOKENS = 16

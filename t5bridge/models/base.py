@@ -58,7 +58,7 @@ def fit_base(
     name: str, words: Counter[str], translations: Sequence[tuple[str, str]], limits: Vocabulary
 ) -> tuple[PreTrainedModel, Tokenizer]:
     """Load a base, and trim and grow its vocabulary to suit `words`."""
-    location = RunFolder.open(name).model if RunFolder(Path(name)).has("run") else name
+    location = run.model if (run := RunFolder.behind(name)) else name
     model = load_model(location)
     own = AutoTokenizer.from_pretrained(location).backend_tokenizer
     old = vocabulary.pieces_of(own)

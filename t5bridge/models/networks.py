@@ -6,20 +6,15 @@ from pathlib import Path
 
 import torch
 from safetensors.torch import load_file
-from tokenizers import Tokenizer
 
 from t5bridge.models.base import load_model
 from t5bridge.models.packed_t5 import PackedT5
 from t5bridge.models.saving import WEIGHTS
 from t5bridge.models.small import Blueprint, SmallNetwork
-from t5bridge.models.vocabulary import foreign_alphabet, pieces_of
+from t5bridge.models.vocabulary import foreign_alphabet, load_tokenizer, pieces_of
 from t5bridge.settings import Learning
 
 AnyNetwork = PackedT5 | SmallNetwork
-
-
-def load_tokenizer(folder: Path) -> Tokenizer:
-    return Tokenizer.from_file(str(folder / "tokenizer.json"))
 
 
 def load_network(

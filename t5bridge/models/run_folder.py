@@ -22,11 +22,16 @@ class RunFolder:
     def open(cls, path: StrPath) -> "RunFolder":
         """Open a run that has a model to use."""
         run = cls(Path(path))
-        if run.manifest["format"] > FORMAT_VERSION:
-            raise InputError(f"{path} was written by a newer t5bridge; upgrade to open it")
-        if not run.model.is_dir():
+        if run.manifest and not run.model.is_dir():
             raise InputError(f"{path} has no model yet; repeat its training command to finish it")
         return run
+
+    @classmethod
+    def behind(cls, base: str) -> "RunFolder | None":
+        """The run that a base names, by its own folder or by its model's."""
+        path = Path(base)
+        run = cls(path.parent if path.name == "model" else path)
+        return cls.open(run.path) if run.has("run") else None
 
     @property
     def model(self) -> Path:
@@ -60,7 +65,12 @@ class RunFolder:
     def manifest(self) -> dict[str, Any]:
         if not self.has("run"):
             raise InputError(f"{self.path} is not a run folder: it has no run.json")
-        return self.read("run")
+        manifest = self.read("run")
+        if not isinstance(manifest, dict) or "t5bridge" not in manifest:
+            raise InputError(f"{self.path} is not a run folder: its run.json is another tool's")
+        if manifest["format"] > FORMAT_VERSION:
+            raise InputError(f"{self.path} was written by a newer t5bridge; upgrade to open it")
+        return manifest
 
     @cached_property
     def tasks(self) -> list[Task]:

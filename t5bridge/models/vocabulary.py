@@ -7,10 +7,12 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cache
+from pathlib import Path
 
 import sentencepiece
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors
 
+from t5bridge.files import read_lines
 from t5bridge.triples.markup import ROLE_MARKS, SENTINEL, sentinel
 
 Pieces = dict[str, float]  # in id order, each with its log-probability
@@ -51,6 +53,10 @@ def build_tokenizer(pieces: Pieces) -> Tokenizer:
     )
     tokenizer.add_special_tokens([*CONTROLS, *SENTINELS])
     return tokenizer
+
+
+def load_tokenizer(folder: Path) -> Tokenizer:
+    return Tokenizer.from_str("".join(read_lines(folder / "tokenizer.json")))
 
 
 def pieces_of(tokenizer: Tokenizer) -> Pieces:

@@ -6,9 +6,16 @@ from typing import Any
 
 from t5bridge.errors import InputError
 from t5bridge.files import StrPath, bundled
+from t5bridge.metrics.text import METRICS as TEXT_METRICS
 from t5bridge.registry.examples import BUILDERS
 from t5bridge.registry.task import Direction, Mixture, Task
 from t5bridge.schema import Strict, read_yaml, suggestion
+
+_METRICS = (
+    *TEXT_METRICS,
+    *("strict", "exact", "partial", "type", "full_triple", "micro", "ged"),
+    *("conventional", "generative_truth", "generative_output", "loss"),
+)
 
 
 class _TaskFile(Strict):
@@ -85,4 +92,9 @@ def _checked(fields: Mapping[str, Any], name: str, origin: str) -> Task:
     if task.examples not in BUILDERS:
         hint = suggestion(task.examples, BUILDERS)
         raise InputError(f"{origin}: no examples are named {task.examples}; {hint}")
+    for metric in task.metrics:
+        if metric.partition("=")[0] not in _METRICS:
+            raise InputError(
+                f"{origin}: no metric is named {metric}; {suggestion(metric, _METRICS)}"
+            )
     return task

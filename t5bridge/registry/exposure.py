@@ -11,7 +11,7 @@ from safetensors.numpy import load_file, save_file
 from t5bridge.files import atomic
 from t5bridge.registry.examples import Example, Side, spell
 from t5bridge.registry.task import Task
-from t5bridge.triples.linear import plain
+from t5bridge.triples.linear import graph_key
 
 
 class Exposure:
@@ -67,5 +67,5 @@ def _contents(examples: Iterable[Example]) -> Iterator[int]:
 
 
 def _hash(side: Side) -> int:
-    text = spell(tuple(sorted(set(map(plain, side)))) if isinstance(side, tuple) else side)
+    text = spell(graph_key(side) if isinstance(side, tuple) else side)
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest())

@@ -1,7 +1,7 @@
 """Keeping dev entries out of training, and setting an unseen dev set aside."""
 
 import logging
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
@@ -11,8 +11,7 @@ from t5bridge.errors import InputError
 from t5bridge.registry.examples import UNPAIRED
 from t5bridge.registry.task import Task
 from t5bridge.schema import Strict, suggestion
-from t5bridge.triples.linear import plain
-from t5bridge.triples.triple import Triple
+from t5bridge.triples.linear import graph_key
 
 logger = logging.getLogger(__name__)
 
@@ -32,11 +31,16 @@ def split_honestly(corpus: Corpus, tasks: Collection[Task], unseen: UnseenDev) -
         split: [entry for entry in found if entry.lang in languages]
         for split, found in corpus.entries.items()
     }
+    others = Counter(e.lang for e in corpus.entries.get("train", ()) if e.lang not in languages)
+    for lang, count in others.items():
+        logger.info("Left out %d training entries in %s, which no task is in.", count, lang)
     train, dev = entries.get("train", []), entries.get("dev", [])
     if unseen.relations or unseen.categories:
         train, entries["unseen-dev"] = _set_aside(train, dev, unseen)
-    dev_graphs = {(entry.lang, _graph(entry)) for entry in dev + entries.get("unseen-dev", [])}
-    entries["train"] = [e for e in train if (e.lang, _graph(e)) not in dev_graphs]
+    dev_graphs = {
+        (entry.lang, graph_key(entry.triples)) for entry in dev + entries.get("unseen-dev", [])
+    }
+    entries["train"] = [e for e in train if (e.lang, graph_key(e.triples)) not in dev_graphs]
     if repeated := len(train) - len(entries["train"]):
         logger.info("Left out %d training entries whose triples are a dev entry's.", repeated)
     empty = sum(not (entry.texts and entry.triples) for entry in entries["train"])
@@ -82,10 +86,6 @@ def _set_aside(
         *(len(aside), " (leaky)" if unseen.leaky else "", len(kept), len(train)),
     )
     return kept, aside
-
-
-def _graph(entry: Entry) -> frozenset[Triple]:
-    return frozenset(map(plain, entry.triples))
 
 
 def _relations(entry: Entry) -> set[str]:

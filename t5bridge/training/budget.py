@@ -1,8 +1,10 @@
 """When a run ends, and when it is checked on dev data."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from t5bridge.settings import Budget, DevChecks
+from t5bridge.registry.sampling import Ingredient
+from t5bridge.settings import Budget, Settings
 from t5bridge.training.state import State
 
 
@@ -14,7 +16,8 @@ class Plan:
     check_every: int
 
     @classmethod
-    def of(cls, budget: Budget, dev: DevChecks, epoch: int) -> "Plan":
+    def of(cls, settings: Settings, ingredients: Sequence[Ingredient]) -> "Plan":
+        budget, dev, epoch = settings.budget, settings.dev, sum(part.size for part in ingredients)
         examples = max(1, round(budget.epochs * epoch)) if budget.epochs else budget.examples
         if budget == Budget():
             examples = max(epoch, min(6000, 10 * epoch))  # one pass teaches little from a small set
@@ -36,4 +39,6 @@ class Plan:
         return next(used / limit for used, limit in limits if limit)
 
     def check_is_due(self, state: State) -> bool:
+        if self.spent(state) >= 1:
+            return state.checked_at != state.examples
         return state.examples // self.check_every > (state.checked_at or 0) // self.check_every

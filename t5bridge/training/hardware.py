@@ -12,16 +12,9 @@ from torch import nn
 from torch.distributed.device_mesh import init_device_mesh
 
 from t5bridge.models.packed_t5 import Stack
+from t5bridge.models.precision import has_fast_bf16
 from t5bridge.processes import is_alone
 from t5bridge.settings import Hardware
-
-
-def has_fast_bf16(on_gpu: bool) -> bool:
-    """Emulated bf16 is slower than fp32. fp16 is never an option: T5 overflows in it."""
-    if on_gpu:
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    features = torch.cpu.get_capabilities()
-    return any(features.get(name) for name in ("avx512_bf16", "amx_bf16"))
 
 
 class Machine:

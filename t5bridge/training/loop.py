@@ -8,8 +8,8 @@ from contextlib import closing
 
 import numpy as np
 
-from t5bridge.models.networks import load_tokenizer
 from t5bridge.models.run_folder import RunFolder
+from t5bridge.models.vocabulary import load_tokenizer
 from t5bridge.processes import on_main_process
 from t5bridge.progress import progress_bar
 from t5bridge.registry.examples import spread
@@ -42,13 +42,13 @@ class Trainer:
     def __init__(
         self,
         run: RunFolder,
-        settings: Settings,
         ingredients: Sequence[Ingredient],
         machine: Machine,
         judge: Judge,
     ) -> None:
+        settings = Settings.checked(run.manifest["settings"], run.path)
         self.run, self.settings, self.machine, self.judge = run, settings, machine, judge
-        self.plan = Plan.of(settings.budget, settings.dev, sum(part.size for part in ingredients))
+        self.plan = Plan.of(settings, ingredients)
         tokenizer = load_tokenizer(run.start)
         typical = (
             tokenise(part.task, example, tokenizer)
@@ -73,30 +73,25 @@ class Trainer:
 
     def train(self) -> None:
         state, plan = self.state, self.plan
+        seconds_between_checkpoints = 60 * self.settings.hardware.checkpoint_minutes
         logger.info("Training to %s on %s.", plan, self.machine)
         bar = progress_bar(shown=self.machine.index == 0)
         with closing(self.history), stop_requests() as stop, bar:
             row = bar.add_task("Training", total=1.0)
-            if self.settings.dev.at_start and state.checked_at is None:
+            # A stopped run may owe a check.
+            if plan.check_is_due(state) or (self.settings.dev.at_start and state.step == 0):
                 self._check()
             while plan.spent(state) < 1:
                 loss = self._step()
-                bar.update(
-                    row, completed=plan.spent(state), description=f"Training, loss {loss:.2f}"
-                )
-                if self._keep_time(stop.is_set()):
+                must_stop, spent = self._keep_time(stop.is_set()), plan.spent(state)
+                bar.update(row, completed=spent, description=f"Training, loss {loss:.2f}")
+                if must_stop:
                     self._stop_early()
-                if plan.check_is_due(state):
+                elif plan.check_is_due(state):
                     self._check()
-                elif (
-                    state.seconds - self._saved_at >= 60 * self.settings.hardware.checkpoint_minutes
-                ):
+                elif state.seconds >= self._saved_at + seconds_between_checkpoints:
                     self._save()
-                    logger.info(
-                        "%.0f%%: step %d, loss %.3f.", 100 * plan.spent(state), state.step, loss
-                    )
-            if state.checked_at != state.examples:
-                self._check()
+                    logger.info("%.0f%%: step %d, loss %.3f.", 100 * spent, state.step, loss)
         self._report_too_long()
 
     def _step(self) -> float:
@@ -125,6 +120,7 @@ class Trainer:
         return stops > 0
 
     def _check(self) -> None:
+        self._save()  # a check that fails must not cost any training
         verdict = self._offer(self.judge)
         self.history.record(self.state, dev=verdict.scores)
         self.state.checked_at = self.state.examples

@@ -3,7 +3,6 @@
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +10,14 @@ from filelock import FileLock, Timeout
 
 from t5bridge import __version__
 from t5bridge.errors import InputError
-from t5bridge.inference.shortlist import record_pieces
 from t5bridge.models.run_folder import FORMAT_VERSION, RunFolder
 from t5bridge.processes import on_main_process
 from t5bridge.registry.curriculum import Curriculum
-from t5bridge.registry.dual import needs_pairing
-from t5bridge.registry.exposure import Exposure
-from t5bridge.settings import Settings
+from t5bridge.settings import Budget, Settings
+from t5bridge.training.budget import Plan
+from t5bridge.training.records import write_records
 from t5bridge.training.start import write_start
-from t5bridge.triples.names import NameBook
+from t5bridge.training.state import State
 
 _LOCK = ".lock"
 
@@ -46,7 +44,7 @@ def open_for_training(
 
 
 def _refuse_foreign_folder(run: RunFolder) -> None:
-    if run.has("run") or not run.path.exists():
+    if not run.path.exists() or (run.has("run") and run.manifest):
         return
     if run.path.is_file() or any(
         not p.name.startswith((_LOCK, ".draft-")) for p in run.path.iterdir()
@@ -57,8 +55,6 @@ def _refuse_foreign_folder(run: RunFolder) -> None:
 def _prepare(run: RunFolder, settings: Settings, curriculum: Curriculum) -> None:
     for draft in run.path.glob(".draft-*"):  # left by a command that was killed
         shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
-    base = RunFolder(Path(settings.base))
-    has_parent = base.has("run") and not settings.scratch
     manifest = {
         "format": FORMAT_VERSION,
         "t5bridge": __version__,
@@ -70,31 +66,39 @@ def _prepare(run: RunFolder, settings: Settings, curriculum: Curriculum) -> None
         },
         "fingerprints": curriculum.corpus.fingerprints,
     }
-    has_begun = run.start.exists() or run.model.exists()
-    if has_begun:
-        _refuse_changes(run, settings, manifest)
-        if not (run.start.exists() and (run.checkpoint.exists() or not run.has("progress"))):
-            raise InputError(
-                f"{run.path} cannot be resumed without its start folder and its checkpoint; "
-                f"train on from it with --base {run.path} and another --out"
-            )
-    run.write("run", manifest)
-    if not has_begun:
-        exposure = Exposure.load(base.exposure) if has_parent else Exposure({})
-        for part in curriculum.ingredients:
-            exposure.add(part.task, part.examples)
-        exposure.save(run.exposure)
-        triples = curriculum.corpus.triples("train")
-        run.write("names", asdict(NameBook.of(triples)))
-        if needs_pairing(curriculum.tasks):
-            run.write("graph", triples)
+    if run.has("pieces") or run.model.exists():  # the last record to be written
+        earlier = Settings.checked(run.manifest["settings"], run.path)
+        _refuse_changes(run, settings.changes_from(earlier), manifest)
+        _refuse_missing_parts(run)
+        if settings.budget == Budget():
+            continued = settings.model_copy(update={"budget": earlier.budget})
+            manifest["settings"] = continued.model_dump(mode="json")
+        elif settings.budget != earlier.budget:
+            _refuse_spent_budget(run, Plan.of(settings, curriculum.ingredients))
+        run.write("run", manifest)
+    else:
+        run.write("run", manifest)
+        shutil.rmtree(run.start, ignore_errors=True)
         write_start(run.start, settings, curriculum)
-    if not run.has("pieces"):
-        record_pieces(run, curriculum.ingredients)
+        write_records(
+            run, curriculum, None if settings.scratch else RunFolder.behind(settings.base)
+        )
 
 
-def _refuse_changes(run: RunFolder, settings: Settings, manifest: dict[str, Any]) -> None:
-    changes = settings.changes_from(Settings.checked(run.manifest["settings"], run.path))
+def _refuse_missing_parts(run: RunFolder) -> None:
+    if not run.start.exists() or (run.has("progress") and not run.checkpoint.exists()):
+        raise InputError(
+            f"{run.path} cannot be resumed without its start folder and its checkpoint; "
+            f"train on from it with --base {run.path} and another --out"
+        )
+
+
+def _refuse_spent_budget(run: RunFolder, plan: Plan) -> None:
+    if run.has("progress") and plan.spent(State(**run.read("progress"))) > 1:
+        raise InputError(f"{run.path} has already trained for more than {plan}")
+
+
+def _refuse_changes(run: RunFolder, changes: list[str], manifest: dict[str, Any]) -> None:
     if not changes and run.manifest["fingerprints"] != manifest["fingerprints"]:
         changes.append("the data is different")
     if not changes and [task.model_dump(mode="json") for task in run.tasks] != manifest["tasks"]:

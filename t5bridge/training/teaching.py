@@ -6,8 +6,6 @@ import logging
 from dataclasses import replace
 from pathlib import Path
 
-from tokenizers import Tokenizer
-
 from t5bridge.corpora.cache import cached
 from t5bridge.inference.bridge import Bridge
 from t5bridge.inference.conversion import fingerprint
@@ -15,6 +13,7 @@ from t5bridge.inference.decoding import Decoding
 from t5bridge.models.base import load_model
 from t5bridge.models.run_folder import RunFolder
 from t5bridge.models.saving import save_model
+from t5bridge.models.vocabulary import load_tokenizer
 from t5bridge.registry.curriculum import Curriculum
 from t5bridge.registry.examples import Example, Side, spread
 from t5bridge.registry.task import Task
@@ -46,7 +45,7 @@ def write_student(folder: Path, teacher: str, layers: int, decoding: Decoding) -
     places = [round(step * (len(blocks) - 1) / max(layers - 1, 1)) for step in range(layers)]
     model.decoder.block = type(blocks)(blocks[place] for place in places)
     model.config.num_decoder_layers = layers
-    save_model(model, Tokenizer.from_file(str(location / "tokenizer.json")), decoding, folder)
+    save_model(model, load_tokenizer(location), decoding, folder)
 
 
 def _answers(teacher: Bridge, task: Task, sources: list[Side]) -> list[Side]:

@@ -42,6 +42,11 @@ def relation_key(name: str) -> str:
     return plain_relation(name).replace(" ", "").casefold()
 
 
+def graph_key(triples: Iterable[Triple]) -> tuple[Triple, ...]:
+    """Equal for graphs that a model reads alike, in whatever order."""
+    return tuple(sorted(set(map(plain, triples))))
+
+
 def linearise(triples: Iterable[Triple]) -> str:
     return " ".join(
         f"{SUBJECT} {escape(subject)} {PREDICATE} {escape(predicate)} {OBJECT} {escape(object_)}"

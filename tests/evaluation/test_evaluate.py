@@ -1,10 +1,12 @@
 import json
 import shutil
 
+from t5bridge.corpora.entry import Entry
 from t5bridge.corpora.sources import SAMPLE
 from t5bridge.corpora.webnlg import read_webnlg
 from t5bridge.evaluation.evaluate import evaluate
 from t5bridge.train import finetune
+from t5bridge.triples.triple import Triple
 
 
 def write_entries(path, entries):
@@ -68,3 +70,24 @@ def test_the_leaky_unseen_dev_is_labelled(cli, tiny_settings, tmp_path):
     finetune("bilingual", examples=5, out=tmp_path / "run", settings=settings)
     out = cli("evaluate", tmp_path / "run", "--split", "unseen-dev", "--limit", 2).out
     assert "generate-en (unseen-dev; leaky" in out
+
+
+def test_dev_checks_leave_out_what_the_base_learned_and_what_is_too_long(
+    tiny_run, tiny_settings, tmp_path, caplog
+):
+    huge = Entry((Triple("Oslo", "motto", "long " * 600),), ("Long.",))
+    (tmp_path / "data").mkdir()
+    write_entries(tmp_path / "data/train.jsonl", sample("en/dev")[:3])
+    write_entries(tmp_path / "data/dev.jsonl", [sample("en/train")[0], huge, sample("en/dev")[4]])
+    options = {"data": tmp_path / "data", "base": tiny_run / "model", "out": tmp_path / "run"}
+    result = finetune(
+        "monolingual", examples=3, settings=tiny_settings | {"scratch": None}, **options
+    )
+    assert result["tasks"]["generate-en"]["entries"] == 1
+    assert "1 entries that the base run trained on" in caplog.text
+    assert "1 entries longer than" in caplog.text
+
+    def shortlist(run):
+        return set(json.loads((run / "pieces.json").read_text())["targets"]["generate-en"].split())
+
+    assert shortlist(tmp_path / "run") >= shortlist(tiny_run)

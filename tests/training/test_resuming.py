@@ -93,3 +93,31 @@ def test_two_commands_cannot_train_one_run(runs):
     (runs.folder / "run").mkdir()
     with FileLock(runs.folder / "run/.lock"), pytest.raises(InputError, match="another command"):
         runs.train("run")
+
+
+def test_a_stop_on_the_step_of_a_check_neither_skips_it_nor_forgets_the_budget(runs, monkeypatch):
+    settings = {"dev.every": 1}
+    runs.train("whole", 40, **settings)
+    interrupt_at(monkeypatch, 2, lambda: signal.raise_signal(signal.SIGINT))
+    with pytest.raises(KeyboardInterrupt):
+        runs.train("broken", 40, **settings)
+    with pytest.raises(InputError, match="already trained for more than 3 examples"):
+        runs.train("broken", 3, **settings)
+    runs.train("broken", None, **settings)
+    assert runs.log("broken", "examples") == runs.log("whole", "examples")
+
+
+def test_a_check_that_fails_costs_no_training(runs, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr("t5bridge.evaluation.dev_check.DevCheck.__call__", lambda *_: 1 / 0)
+        runs.train("run")
+    interrupt_at(monkeypatch, 1, lambda: pytest.fail("trained again"))
+    assert (runs.train("run") / "model").is_dir()
+
+
+def test_another_tools_run_json_is_not_overwritten(runs):
+    (runs.folder / "other").mkdir()
+    (runs.folder / "other/run.json").write_text('{"name": 1}')
+    with pytest.raises(InputError, match="another tool's"):
+        runs.train("other")
+    assert (runs.folder / "other/run.json").read_text() == '{"name": 1}'
