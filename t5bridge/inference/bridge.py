@@ -44,8 +44,11 @@ class Bridge:
         model: Path | None = None,
         threads: int = 0,
         decoding: Mapping[str, Any] | None = None,
+        shared: bool = False,
     ) -> None:
-        """`decoding` overrides some of the run's decoding settings."""
+        """`decoding` overrides some of the run's settings. With `shared`, all the processes of a
+        launch make the same calls, and divide the decoding among them."""
+        self._shared = shared
         self.run, self.model, self._threads = run, model or run.model, threads
         chosen = {**run.manifest["settings"]["decoding"], **(decoding or {})}
         self.decoding = Decoding.checked(chosen, "decoding settings")
@@ -180,7 +183,7 @@ class Bridge:
             from t5bridge.inference.stepwise import StepwiseEngine
 
             return StepwiseEngine(self.run, self.model, self.decoding)
-        return Decoder(self.run, self.model, self.decoding, self._threads)
+        return Decoder(self.run, self.model, self.decoding, self._threads, self._shared)
 
     def _write(self, task: Task, graphs: Sequence[Sequence[Triple]]) -> list[list[Part]]:
         rerank = self.decoding.rerank

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -16,6 +17,7 @@ from t5bridge.corpora.cache import cached
 from t5bridge.errors import InputError
 from t5bridge.files import atomic, open_bytes
 from t5bridge.models.run_folder import RunFolder
+from t5bridge.models.vocabulary import load_tokenizer
 
 _PREFIX = "ctranslate2-"
 _SAMPLES, _SAMPLE_BYTES = 256, 4096
@@ -47,7 +49,7 @@ def converted(run: RunFolder, model: Path, precision: str) -> Iterator[Path]:
 def fingerprint(run: RunFolder, model: Path) -> str:
     """A name that follows the weights wherever they move. Any training changes all layers, so
     samples of the file tell two models apart."""
-    digest = hashlib.sha256(repr((__version__, run.has("pieces") and run.read("pieces"))).encode())
+    digest = hashlib.sha256(repr((__version__, run.read("pieces"))).encode())
     with open_bytes(model / "model.safetensors") as weights:
         size = weights.seek(0, os.SEEK_END)
         for start in range(0, size, max(size // _SAMPLES, _SAMPLE_BYTES)):
@@ -67,7 +69,6 @@ def _prune(run: RunFolder, model: Path) -> None:
 def _convert(run: RunFolder, model: Path, precision: str, folder: Path) -> None:
     from ctranslate2.converters import TransformersConverter
     from safetensors import SafetensorError
-    from tokenizers import Tokenizer
 
     from t5bridge.inference.shortlist import vocabulary_map
     from t5bridge.models.base import load_model
@@ -83,12 +84,11 @@ def _convert(run: RunFolder, model: Path, precision: str, folder: Path) -> None:
         raise InputError(f"{model}: the weights cannot be read ({error})") from error
     if fingerprint(run, model) != before:
         raise OSError(f"training replaced {model} while it was read; repeat the command")
-    if run.has("pieces"):
-        targets = dict.fromkeys((task.prefix for task in run.tasks), "")
-        for task in run.tasks:
-            targets[task.prefix] += " " + run.read("pieces")["targets"].get(task.name, "")
-        rules = vocabulary_map(Tokenizer.from_file(str(model / "tokenizer.json")), targets)
-        (folder / "vmap.txt").write_text(rules, encoding="utf-8", newline="\n")
+    written, targets = run.read("pieces")["targets"], defaultdict(list)
+    for task in run.tasks:
+        targets[task.prefix] += written.get(task.name, "").split()
+    rules = vocabulary_map(load_tokenizer(model), targets)
+    (folder / "vmap.txt").write_text(rules, encoding="utf-8", newline="\n")
 
 
 def _with_even_head(model: Any) -> Any:

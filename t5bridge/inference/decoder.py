@@ -2,37 +2,39 @@
 
 import os
 from collections import deque
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cached_property, partial
 from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any
 
-from tokenizers import Tokenizer
-
 from t5bridge.errors import InputError
-from t5bridge.files import read_lines
 from t5bridge.inference.conversion import converted
 from t5bridge.inference.decoding import Decoding
 from t5bridge.inference.engine import Candidate
 from t5bridge.models.run_folder import RunFolder
-from t5bridge.processes import is_main_process
+from t5bridge.models.vocabulary import END, PAD, load_tokenizer
+from t5bridge.processes import is_main_process, map_shared
 from t5bridge.progress import progress_bar
 from t5bridge.registry.task import Task
 
-_END, _PAD = "</s>", "<pad>"
 # Only sources in one band of lengths share a batch, and with it a length limit. So an output's
 # limit depends on its own source alone.
 _BAND = 16
 
+Batch = list[list[str]]  # the pieces of each prompt
+
 
 class Decoder:
-    def __init__(self, run: RunFolder, model: Path, decoding: Decoding, threads: int = 0) -> None:
+    def __init__(
+        self, run: RunFolder, model: Path, decoding: Decoding, threads: int, shared: bool
+    ) -> None:
         self._run, self._model, self._decoding = run, model, decoding
+        self._shared = shared
         self._threads = threads or _usable_cores()
         self._longest = run.manifest["settings"]["learning"]["max_tokens"]
-        self._tokenizer: Any = Tokenizer.from_str("".join(read_lines(model / "tokenizer.json")))
-        self._shortlisted = run.read("pieces")["targets"] if run.has("pieces") else {}
+        self._tokenizer: Any = load_tokenizer(model)
+        self._shortlisted = run.read("pieces")["targets"]
 
     def fits(self, task: Task, source: str) -> bool:
         prompt = task.prompt(source)
@@ -43,31 +45,34 @@ class Decoder:
 
     def search(self, task: Task, sources: Sequence[str]) -> list[list[Candidate]]:
         prompts = self._pieces([task.prompt(source) for source in sources])
-        found: list[list[Candidate]] = [[] for _ in prompts]
-        with progress_bar(is_main_process() and len(prompts) > 1) as bar:
-            progress = bar.add_task(task.name, total=sum(map(len, prompts)))
-            for index, future in self._futures(task, prompts):
-                result = future.result()
-                found[index] = list(map(self._candidate, result.hypotheses, result.scores))
-                bar.advance(progress, len(prompts[index]))
+        order = sorted(range(len(prompts)), key=lambda index: len(prompts[index]))
+        batches = []
+        for _, band in groupby((prompts[index] for index in order), _band_length):
+            while batch := list(islice(band, self._decoding.batch_size)):
+                batches.append(batch)
+        # Processes take whole batches, as a batch has one shortlist.
+        work = partial(self._decode, task)
+        found = chain(*(map_shared(work, batches) if self._shared else work(batches)))
+        return [own for _, own in sorted(zip(order, found, strict=True), key=lambda pair: pair[0])]
+
+    def _decode(self, task: Task, batches: Sequence[Batch]) -> list[list[list[Candidate]]]:
+        found = []
+        with progress_bar(is_main_process() and len(batches) > 1) as bar:
+            progress = bar.add_task(task.name, total=sum(map(len, chain(*batches))))
+            # Each thread is one batch ahead, and no more: Ctrl-C waits for what is queued.
+            submitted = (self._submit(task, batch) for batch in batches)
+            queued = deque(islice(submitted, self._threads))
+            for batch in batches:
+                queued.extend(islice(submitted, 1))
+                results = [future.result() for future in queued.popleft()]
+                found.append([list(map(self._candidate, r.hypotheses, r.scores)) for r in results])
+                bar.advance(progress, sum(map(len, batch)))
         return found
 
-    def _futures(self, task: Task, prompts: list[list[str]]) -> Iterator[tuple[int, Any]]:
-        """Keeps each thread one batch ahead, and no more: Ctrl-C waits for what is queued."""
-        order = sorted(range(len(prompts)), key=lambda index: len(prompts[index]))
-        queued: deque[Iterator[tuple[int, Any]]] = deque()
-        for band, members in groupby(order, lambda index: -(-len(prompts[index]) // _BAND)):
-            while indices := list(islice(members, self._decoding.batch_size)):
-                futures = self._submit(task, [prompts[index] for index in indices], band * _BAND)
-                queued.append(zip(indices, futures, strict=True))
-                if len(queued) > self._threads:
-                    yield from queued.popleft()
-        yield from chain(*queued)
-
-    def _submit(self, task: Task, prompts: list[list[str]], length: int) -> list[Any]:
-        decoding = self._decoding
+    def _submit(self, task: Task, batch: Batch) -> list[Any]:
+        decoding, length = self._decoding, _band_length(batch[0])
         return self._translator.translate_batch(
-            prompts,
+            batch,
             asynchronous=True,
             beam_size=decoding.beams,
             num_hypotheses=decoding.beams,
@@ -91,11 +96,11 @@ class Decoder:
         return [list(map(piece, found.ids)) for found in self._tokenizer.encode_batch_fast(texts)]
 
     def _candidate(self, pieces: list[str], score: float) -> Candidate:
-        ids = [self._tokenizer.token_to_id(piece) for piece in pieces if piece not in (_END, _PAD)]
+        ids = [self._tokenizer.token_to_id(piece) for piece in pieces if piece not in (END, PAD)]
         return Candidate(
             self._tokenizer.decode(ids, skip_special_tokens=False),
             score * len(pieces) ** self._decoding.length_penalty,
-            finished=pieces[-1] == _END,
+            finished=pieces[-1] == END,
             tokens=len(pieces),
         )
 
@@ -118,6 +123,10 @@ class Decoder:
                 inter_threads=1 if on_gpu else self._threads,
                 intra_threads=1,
             )
+
+
+def _band_length(prompt: list[str]) -> int:
+    return -(-len(prompt) // _BAND) * _BAND
 
 
 def _has_avx512() -> bool:

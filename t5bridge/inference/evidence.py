@@ -109,6 +109,29 @@ class Evidence:
         share, length, start = best
         return Mention(share, self.words[-start].start, self.words[-start - length].end)
 
+    def intended_date(self, date: str, taken: Collection[str]) -> str:
+        """The text's date, if `date` is that one but for a year or a month that the text lacks."""
+        if not ISO_DATE.fullmatch(date) or date in self.dates:
+            return date
+        year, month, day = date.split("-")
+        keys = {word.key for word in self.words}
+        named = {
+            _month(found[0]) for found in re.finditer(rf"\b{_MONTH}", self.text, re.IGNORECASE)
+        }
+        year = year if year in keys or year[2:] in keys else r"\d{4}"
+        month = month if int(month) in named or month.lstrip("0") in keys else r"\d\d"
+        near = [
+            own
+            for own in self.dates
+            if re.fullmatch(f"{year}-{month}-{day}", own)
+            and (own[:4] == date[:4] or own[4:] == date[4:])
+            and own not in taken
+        ]
+        return near[0] if len(near) == 1 else date
+
+    def names_twice(self, name: str) -> bool:
+        return self.text.casefold().count(without_qualifier(name).casefold()) > 1
+
     def share(self, name: str) -> float:
         mention = self.find(name)
         return mention.share if mention else 0

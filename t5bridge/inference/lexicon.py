@@ -1,15 +1,16 @@
 """Known names, found again when a model nearly spells them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property
 
 from anyascii import anyascii
 from rapidfuzz import fuzz, process
 
-from t5bridge.inference.evidence import is_value, without_qualifier
+from t5bridge.inference.evidence import without_qualifier
 
-_WORD = re.compile(r"\d+(?:\.\d+)*|[a-z+#]+")
+_WORD = re.compile(r"[^\s.,'\"-]+")
 _LEAST_LIKENESS = 90
 
 
@@ -18,36 +19,56 @@ class Lexicon:
         """`names` leads from each plain wording to what is returned for it."""
         self._names = names
 
-    def find(self, name: str, misspelt: bool = True) -> str | None:
-        """Case, accents, punctuation and a `(qualifier)` never matter; with `misspelt`, nor do
-        a few letters of the longer words. Numbers and dates match only as they are."""
-        if name in self._names or is_value(name):
-            return self._names.get(name)
-        words = _words(name)
-        key = "".join(words)
-        if key in self._by_key or not misspelt:
-            return self._names[self._by_key[key]] if key in self._by_key else None
-        close = process.extract(key, self._keys, scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS)
-        for known in (self._by_key[other] for other, _, _ in close):
-            if _telling(_words(known)) == _telling(words):
-                return self._names[known]
-        return None
+    def find(self, name: str, text: str = "") -> str | None:
+        """The one known name that `name` can mean.
+
+        Case, accents and punctuation do not matter, and a known name's `(qualifier)` may be left
+        off. A name may also be a letter or two off, unless `text` spells it out: Maria is not
+        Mario. A name with a digit must be exact but for spaces.
+        """
+        if name in self._names:
+            return self._names[name]
+        meant = self._by_key.get(_key(name), [])
+        if not meant and name not in text and not _has_digit(name):
+            close = process.extract(
+                _key(name), self._keys, scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS
+            )
+            meant = [
+                known for key, _, _ in close for known in self._by_key[key] if _is_slip(name, known)
+            ]
+        found = {self._names[known] for known in meant}
+        return found.pop() if len(found) == 1 else None
 
     @cached_property
-    def _by_key(self) -> dict[str, str]:
-        # Where names share a key, the shortest wins: it is the one without a qualifier.
-        longest_first = sorted(self._names, key=len, reverse=True)
-        return {key: name for name in longest_first if (key := "".join(_words(name)))}
+    def _by_key(self) -> dict[str, list[str]]:
+        whole, bare = defaultdict(list), defaultdict(list)
+        for name in self._names:
+            whole[_key(name)].append(name)
+            if not _has_digit(name):
+                bare[_key(without_qualifier(name))].append(name)
+        return {key: names for key, names in (bare | whole).items() if key}
 
     @cached_property
     def _keys(self) -> list[str]:
         return list(self._by_key)
 
 
+def _has_digit(name: str) -> bool:
+    return any(map(str.isdigit, name))
+
+
 def _words(name: str) -> list[str]:
-    return _WORD.findall(anyascii(without_qualifier(name)).lower().removeprefix("the "))
+    return _WORD.findall(anyascii(name).lower().removeprefix("the "))
 
 
-def _telling(words: list[str]) -> list[str]:
-    """Where one letter makes another name: Apollo 12, Henry VII, Serie C."""
-    return [word for word in words if len(word) < 4 or word[0].isdigit()]
+def _key(name: str) -> str:
+    return "".join(name.split() if _has_digit(name) else _words(name))
+
+
+def _is_slip(name: str, known: str) -> bool:
+    """Only long words may differ, after their start: Henry VII, Serie C and `inactive` do not."""
+    own, theirs = _words(name), _words(without_qualifier(known))
+    return len(own) == len(theirs) and all(
+        one == other or (one[:4] == other[:4] and min(len(one), len(other)) >= 4)
+        for one, other in zip(own, theirs, strict=True)
+    )

@@ -6,11 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from rapidfuzz import fuzz
-
 from t5bridge.corpora.documents import Piece
 from t5bridge.inference.engine import Candidate
-from t5bridge.inference.evidence import ISO_DATE, Evidence, Span
+from t5bridge.inference.evidence import Evidence, Span
 from t5bridge.inference.lexicon import Lexicon
 from t5bridge.inference.restrictions import Restrictions
 from t5bridge.inference.roles import Roles
@@ -43,7 +41,7 @@ class _Reading:
 class Parser:
     def __init__(self, run: RunFolder, searcher: Searcher) -> None:
         self._searcher, self._names = searcher, NameBook(**run.read("names"))
-        self._roles = Roles(run.read("roles") if run.has("roles") else {})
+        self._roles = Roles(run.read("roles"))
         self._relations = Lexicon({name: name for name in self._names.relations})
         self._entities = Lexicon({name: name for name in self._names.entities})
 
@@ -81,32 +79,43 @@ class Parser:
             written, malformed = written[:-1], malformed + 1  # its object may be half a name
         reading = _Reading(candidate, written=len(written) + malformed)
         reading.faults[Fault.MALFORMED] = malformed
-        mended = list(dict.fromkeys(self._mended(triple, text) for triple in written))
-        for plain in mended:
-            # A name twice over mostly stands where the model failed to copy the subject.
-            if plain.subject == plain.object and text.shares_alphabet(mended):
-                spare = next(iter(text.unexplained(mended, names=True)), plain.subject)
-                plain = plain._replace(subject=self._name(spare, text))
-            if plain.subject == plain.object:
+        objects = {triple.object for triple in written}
+        for triple in dict.fromkeys(written):
+            plain, faults = self._mended(triple, text, objects, limits)
+            if self._is_circular(plain, text):
                 reading.faults[Fault.CIRCULAR] += 1
-            elif triple := limits.hold(plain, self._names.restore(plain)):
-                reading.triples.setdefault(triple, plain)
+            elif held := limits.hold(plain, self._names.restore(plain), text.text):
+                reading.triples.setdefault(held, plain)
+                reading.faults.update(faults)
             else:
                 reading.faults[Fault.OUTSIDE_SCHEMA] += 1
         return reading
 
-    def _mended(self, triple: Triple, text: Evidence) -> Triple:
+    def _mended(
+        self, triple: Triple, text: Evidence, objects: set[str], limits: Restrictions
+    ) -> tuple[Triple, list[Fault]]:
         subject, relation, object_ = triple
-        relation = self._relations.find(relation) or relation
-        return self._roles.oriented(
-            Triple(self._name(subject, text), relation, self._name(object_, text))
-        )
+        # A user's own list of names replaces the training data's.
+        if not limits.relations:
+            relation = self._relations.find(relation) or relation
+        if not limits.entities:
+            subject = self._entities.find(subject, text.text) or subject
+            object_ = self._entities.find(object_, text.text) or object_
+        faults = [Fault.RESPELT] * ((subject, relation, object_) != triple)
+        if self._roles.is_swapped(Triple(subject, relation, object_)):
+            subject, object_ = object_, subject
+            faults.append(Fault.SWAPPED)
+        if (date := text.intended_date(object_, objects)) != object_:
+            object_ = date
+            faults.append(Fault.DATE)
+        return Triple(subject, relation, object_), faults
 
-    def _name(self, name: str, text: Evidence) -> str:
-        if ISO_DATE.fullmatch(name) and text.dates:
-            return max(text.dates, key=lambda date: fuzz.ratio(date, name))
-        # A name that the text spells out is no slip: Maria is not Mario.
-        return self._entities.find(name, misspelt=name not in text.text) or name
+    def _is_circular(self, triple: Triple, text: Evidence) -> bool:
+        """A name on both sides mostly stands where the model failed to copy another."""
+        subject, relation, object_ = triple
+        return subject == object_ and not (
+            relation in self._roles.reflexive or text.names_twice(subject)
+        )
 
 
 def _merit(reading: _Reading, text: Evidence) -> tuple[bool, float]:

@@ -36,7 +36,7 @@ class Restrictions(NamedTuple):
             _lexicon(relations, plain_relation), _lexicon(entities, plain_entity), min_confidence
         )
 
-    def hold(self, plain: Triple, canonical: Triple) -> Triple | None:
+    def hold(self, plain: Triple, canonical: Triple, text: str) -> Triple | None:
         """The triple in the user's names, or None. Numbers and dates are no entities."""
         names: list[str | None] = [*canonical]
         if self.relations:
@@ -44,8 +44,8 @@ class Restrictions(NamedTuple):
         if self.entities:
             value = canonical.object if is_value(plain.object) else None
             names[::2] = (
-                self.entities.find(plain.subject),
-                self.entities.find(plain.object) or value,
+                self.entities.find(plain.subject, text),
+                self.entities.find(plain.object, text) or value,
             )
         subject, relation, object_ = names
         return Triple(subject, relation, object_) if subject and relation and object_ else None

@@ -9,32 +9,30 @@ from t5bridge.triples.triple import Triple
 
 
 def roles_of(triples: Iterable[Triple]) -> dict[str, dict[str, list[str]]]:
-    """The plain subjects and objects of each plain relation."""
-    subjects, objects = defaultdict(set), defaultdict(set)
+    """Each plain relation's "subjects" and "objects", and any names that are both at once."""
+    roles: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for subject, relation, object_ in map(plain, set(triples)):
-        subjects[relation].add(subject)
-        objects[relation].add(object_)
+        roles[relation]["subjects"].add(subject)
+        roles[relation]["objects"].add(object_)
+        if subject == object_:
+            roles[relation]["reflexive"].add(subject)
     return {
-        relation: {"subjects": sorted(subjects[relation]), "objects": sorted(objects[relation])}
-        for relation in sorted(subjects)
+        relation: {role: sorted(names) for role, names in sorted(roles[relation].items())}
+        for relation in sorted(roles)
     }
 
 
 class Roles:
     def __init__(self, roles: Mapping[str, Mapping[str, list[str]]]) -> None:
-        self._subjects, self._objects = (
-            {(relation, name) for relation, sides in roles.items() for name in sides[side]}
-            for side in ("subjects", "objects")
-        )
+        self.reflexive = {relation for relation in roles if "reflexive" in roles[relation]}
+        sides = {name: (set(own["subjects"]), set(own["objects"])) for name, own in roles.items()}
+        # In a chain, such as "reports to", a name's usual side says nothing.
+        self._sides = {name: pair for name, pair in sides.items() if pair[0].isdisjoint(pair[1])}
 
-    def oriented(self, triple: Triple) -> Triple:
-        """Turned round if training speaks only for the other way, or a date is its subject."""
+    def is_swapped(self, triple: Triple) -> bool:
+        """Whether training has both names only on the other side, or a date is the subject."""
         subject, relation, object_ = triple
-        if (relation, subject) in self._subjects or (relation, object_) in self._objects:
-            return triple
-        is_swapped = (
-            (relation, subject) in self._objects
-            or (relation, object_) in self._subjects
-            or (ISO_DATE.fullmatch(subject) and not is_value(object_))
-        )
-        return Triple(object_, relation, subject) if is_swapped else triple
+        subjects, objects = self._sides.get(relation, (set(), set()))
+        if ISO_DATE.fullmatch(subject) and not is_value(object_):
+            return not any(map(ISO_DATE.fullmatch, subjects))
+        return subject in objects and object_ in subjects

@@ -10,7 +10,7 @@ from t5bridge.corpora.documents import Piece, split_sentences, split_text
 from t5bridge.corpora.fields import excerpt
 from t5bridge.errors import InputError
 from t5bridge.inference.engine import Candidate, Engine
-from t5bridge.inference.spelling import Spelling
+from t5bridge.inference.spelling import Spelling, alphabets_of
 from t5bridge.models.run_folder import RunFolder
 from t5bridge.registry.task import Task
 from t5bridge.triples.markup import SENTINEL, escape, unescape
@@ -25,6 +25,10 @@ class Fault(Enum):
     CUT = "outputs stopped at the length limit (raise max_ratio or max_tokens, or train longer)"
     SENTINEL = "outputs from which sentinels such as <extra_id_0> were removed (train longer)"
     LOOP = "outputs from which a loop was removed"
+    LETTERS = "outputs in which a name with rare letters was repaired from the input"
+    RESPELT = "triples in which a name or relation was respelt as a known one"
+    SWAPPED = "triples whose subject and object were exchanged"
+    DATE = "triples whose date was corrected from the text"
     MALFORMED = "malformed triples left out"
     CIRCULAR = "triples left out because their subject is their object"
     OUTSIDE_SCHEMA = "triples left out because they are outside the given relations or entities"
@@ -36,7 +40,8 @@ class Searcher:
 
     def __init__(self, run: RunFolder, engine: Engine) -> None:
         self._engine = engine
-        self._familiar = set(run.read("pieces")["characters"]) if run.has("pieces") else None
+        self._familiar = set(run.read("pieces")["characters"])
+        self._alphabets = alphabets_of(self._familiar)
         self.faults: Counter[Fault] = Counter()
 
     def fits(self, task: Task, source: str) -> bool:
@@ -79,26 +84,31 @@ class Searcher:
         raise InputError(f"even in small pieces, this is too long for the model: {excerpt(text)}")
 
     def _spelling(self, source: str) -> Spelling:
-        return Spelling(source, source if self._familiar is None else self._familiar)
+        return Spelling(source, self._familiar, self._alphabets)
 
     def _sound(self, candidates: list[Candidate], spelling: Spelling) -> list[Candidate]:
-        mended = [_mended(candidate, spelling.simplified) for candidate in candidates]
+        # "Tora! Tora! Tora!" may come out in any alphabet.
+        keeps_loops = bool(_LOOP.search(f" {spelling.simplified} "))
+        mended = [_mended(candidate, keeps_loops) for candidate in candidates]
         sound = [candidate for candidate, faults in mended if not faults]
         if not sound:
             best, faults = min(mended, key=lambda pair: len(pair[1]))
             sound = [best]
             self.faults.update(faults)
-        return [each._replace(text=spelling.restore(each.text)) for each in sound]
+        restored = [each._replace(text=spelling.restore(each.text)) for each in sound]
+        self.faults[Fault.LETTERS] += spelling.lost(restored[0].text) != spelling.lost(
+            sound[0].text
+        )
+        return restored
 
 
-def _mended(candidate: Candidate, source: str) -> tuple[Candidate, list[Fault]]:
+def _mended(candidate: Candidate, keeps_loops: bool) -> tuple[Candidate, list[Fault]]:
     bare = SENTINEL.sub(" ", candidate.text)
-    text = _LOOP.sub(lambda loop: loop[0] if (loop[1] * 2).strip() in source else loop[1], bare)
+    text = bare if keeps_loops else _LOOP.sub(r"\1", bare)
     found = {
         Fault.CUT: not candidate.finished,
         Fault.SENTINEL: bare != candidate.text,
         Fault.LOOP: text != bare,
     }
-    return candidate._replace(text=" ".join(text.split())), [
-        fault for fault in found if found[fault]
-    ]
+    faults = [fault for fault in found if found[fault]]
+    return candidate._replace(text=" ".join(text.split())), faults

@@ -94,9 +94,20 @@ def test_the_shortlist_narrows_the_output_and_its_absence_is_an_error(run_copy, 
     )
     assert set(narrow.lower()) <= set(f"{task.prefix} 7 <extra_id_0>".lower())
     assert narrow != whole
-    (run_copy / "pieces.json").unlink()
     with pytest.raises(InputError, match="has no shortlist"):
-        load(run_copy, shortlist=True).generate(LIDA)
+        load(run_copy, shortlist=True).generate(LIDA, "ru")
+
+
+def test_processes_share_out_whole_batches(tiny_run, monkeypatch):
+    def one_at_a_time(work, batches):
+        sizes.extend(map(len, batches))
+        return [work([batch])[0] for batch in batches]
+
+    monkeypatch.setattr("t5bridge.inference.decoder.map_shared", one_at_a_time)
+    sizes, graphs = [], [[("Lida", "ward", letter)] for letter in "abcde"]
+    shared = Bridge(RunFolder(tiny_run), decoding={"batch_size": 2}, shared=True)
+    assert shared.generate(graphs) == load(tiny_run, batch_size=2, threads=2).generate(graphs)
+    assert sizes == [2, 2, 1]
 
 
 def test_the_longest_input_fits_and_the_next_does_not(tiny_run):

@@ -67,6 +67,17 @@ def test_repeats_in_numbers_and_names_are_no_loops(scripted, name):
     assert scripted(echo).generate([("Lida", "motto", name)]) == f"Lida motto {name}."
 
 
+def test_a_repeat_in_the_source_may_be_translated(scripted):
+    title = "Это фильм Тора! Тора! Тора!"
+    assert scripted(title).generate([("Tora! Tora! Tora!", "is", "Film")], "ru") == title
+
+
+def test_a_word_of_the_runs_own_alphabet_reaches_the_model_as_it_is(scripted):
+    bridge = scripted("Izhitsa")
+    assert bridge.translate("Ѵжица", "en") == "Izhitsa"
+    assert bridge.engine.asked == ["Ѵжица"]
+
+
 def test_a_sound_runner_up_replaces_a_faulty_best(scripted, caplog):
     cut = Candidate("Lida is in Belarus and", 0, finished=False)
     script = [cut, "Lida Lida Lida Lida Belarus", "Lida is in Belarus."]

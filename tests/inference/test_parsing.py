@@ -34,15 +34,38 @@ def parser(scripted, run_copy):
     ("text", "written", "expected"),
     [
         ("", "Andra | notable works | Niciodata", "Andra_(singer) | notableWork | Niciodată"),
-        ("", "Wheeler Texas | birth place | Ada", "Ada | birthPlace | Wheeler,_Texas"),
+        ("", "Wheeler Texas | birth place | Alan Bean", "Alan_Bean | birthPlace | Wheeler,_Texas"),
         ("", "1815-12-10 | birth date | Ada", "Ada | birthDate | 1815-12-10"),
         ("on 30th May 1996", "Ada | birth date | 1996-03-30", "Ada | birthDate | 1996-05-30"),
-        ("Ada King in Kent", "Kent | home | Kent", "Ada_King | home | Kent"),
         ("Łódź and 東京", "Lodz | twin | Dongjing", "Łódź | twin | 東京"),
     ],
 )
 def test_slips_are_mended(parser, text, written, expected):
     assert list(map(str, parser(said(written)).parse(f"We read of {text}."))) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("Wheeler, Texas is from Ohio.", ["Wheeler, Texas | birth place | Ohio"]),
+        ("Andra (painter) is Romanian.", ["Andra (painter) | nationality | Romania"]),
+        ("From 3 to 9 May 2001.", ["Fair | start | 2001-05-03"]),
+        ("From 9 April to 9 May 2001.", ["Fair | start | 2001-04-09"]),
+        ("From 5 March 1950 to the first of June 2001.", ["Bob | death | 2001-06-01"]),
+        ("On 5 May 2001 and a year later.", ["Fair | a | 2001-05-05", "Fair | b | 2002-05-05"]),
+        ("Luxembourg, under Bettel, rules Luxembourg.", ["Luxembourg | capital | Luxembourg"]),
+    ],
+)
+def test_a_right_output_is_left_alone(parser, caplog, text, written):
+    assert linearise(parser(said(*written)).parse(text)) == said(*written)
+    assert not caplog.text
+
+
+def test_each_kind_of_mending_is_counted(parser, caplog):
+    output = said("Wheeler Texas | birth place | Alan Bean", "Alan Bean | born | 1923-03-15")
+    parser(output).parse("Alan Bean was born on 15 March 1932.")
+    for report in ("a known one: 1", "were exchanged: 1", "corrected from the text: 1"):
+        assert report in caplog.text
 
 
 def test_repeats_go_and_malformed_triples_are_counted(parser, caplog):
@@ -121,6 +144,17 @@ def test_literals_keep_their_quotes_except_in_scores(parser):
         ("Apollo 11 lunar mission", "Apollo 12 lunar mission", False),
         ("23 (kilograms)", "23", False),
         ("C", "C++", False),
+        ("Labour Party (UK)", "Labour Party", True),
+        ("Labour Party (UK)", "Labour Party (Norway)", False),
+        ("Alan Bean", "Alan Bean (footballer)", False),
+        ("15 MW", "15MW", True),
+        ("15 MW", "15 mW", False),
+        ("5 degrees", "-5 degrees", False),
+        ("100", "$100", False),
+        ("Hall 12", "Hall 1-2", False),
+        ("1.2 (litres)", "1.2 (Gallons)", False),
+        ("employment rate", "unemployment rate", False),
+        ("area total (km2)", "area total (sq mi)", False),
     ],
 )
 def test_near_misses_find_known_names_but_other_names_do_not(known, name, found):
@@ -131,9 +165,17 @@ def test_a_name_that_the_text_spells_out_is_not_taken_for_a_slip(parser):
     output = said("Alan Beant | born | 1932")
     assert parser(output).parse("Alan Beant, 1932.")[0].subject == "Alan_Beant"
     assert parser(output).parse("Alan Bean, 1932.")[0].subject == "Alan_Bean"
+    assert not parser(output).parse("Alan Beant, 1932.", entities=["Alan Bean"])
 
 
-def test_a_name_seen_on_both_sides_is_not_turned():
-    roles = Roles(roles_of([Triple("A", "part", "B"), Triple("B", "part", "C")]))
-    assert roles.oriented(Triple("B", "part", "X")) == ("B", "part", "X")
-    assert roles.oriented(Triple("C", "part", "X")) == ("X", "part", "C")
+def test_a_name_that_fits_two_known_ones_takes_neither():
+    assert Lexicon({"Mercury (planet)": "a", "Mercury (element)": "b"}).find("Mercury") is None
+
+
+def test_a_triple_is_turned_only_if_both_names_say_so_and_never_in_a_chain():
+    known = [Triple("Ann", "boss", "Bob"), Triple("Cy", "boss", "Di")]
+    assert Roles(roles_of(known)).is_swapped(Triple("Di", "boss", "Ann"))
+    assert not Roles(roles_of(known)).is_swapped(Triple("Bob", "boss", "Carol"))
+    chain = Roles(roles_of([*known, Triple("Bob", "boss", "Eve")]))
+    assert not chain.is_swapped(Triple("Di", "boss", "Ann"))
+    assert Roles(roles_of([Triple("Zorro", "alias", "Zorro")])).reflexive == {"alias"}

@@ -1,0 +1,40 @@
+import json
+
+import pytest
+from safetensors.torch import load_file
+
+from t5bridge import InputError, distill, load
+from t5bridge.registry.curriculum import Curriculum
+from t5bridge.settings import Settings
+from t5bridge.training.teaching import taught_by
+
+
+def test_the_student_is_the_teacher_with_fewer_layers_and_resumes(cli, tiny_run, tmp_path):
+    command = ["distill", tiny_run, "--out", tmp_path / "small", "--set=student.sources=6"]
+    assert cli(*command, "--examples=20").code == 0
+    assert json.loads((tmp_path / "small/model/config.json").read_text())["num_decoder_layers"] == 1
+    teacher = load_file(tiny_run / "model/model.safetensors")
+    start = load_file(tmp_path / "small/start/model.safetensors")
+    assert start.keys() == {name for name in teacher if not name.startswith("decoder.block.1")}
+    assert all(start[name].equal(teacher[name]) for name in start)
+
+    again = cli(*command, "--examples=40")
+    assert again.code == 0 and "The teacher answers" not in again.err
+    student = load(tmp_path / "small")
+    assert student.run.tasks == load(tiny_run).run.tasks
+    assert student.run.read("progress")["examples"] >= 40
+    assert student.run.manifest["sample"]
+
+
+def test_the_targets_are_the_teachers_answers(tiny_run):
+    teacher = load(tiny_run)
+    curriculum = Curriculum.of(Settings(**teacher.run.manifest["settings"]))
+    for part in taught_by(str(tiny_run), curriculum, 6).ingredients:
+        answers = teacher.answer(part.task, [example.source for example in part.examples])
+        assert [example.targets for example in part.examples] == [(each,) for each in answers]
+        assert part.size == 6
+
+
+def test_a_student_must_be_shallower(tiny_run, tmp_path):
+    with pytest.raises(InputError, match="has 2 decoder layers"):
+        distill(tiny_run, tmp_path / "small", layers=2)
