@@ -3,7 +3,6 @@
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from functools import partial
 from statistics import fmean
 from typing import Any, cast
 
@@ -47,7 +46,7 @@ def score_completion(
         scores["conventional"] = _summary(cases, ranks)
         records = [{"rank": place if place <= DEPTH else None} for place, _ in ranks]
     else:
-        outputs = map_shared(partial(_whole_paths, bridge, task), [case.query for case in cases])
+        outputs = _whole_paths(bridge, task, [case.query for case in cases])
     scores |= generative_scores(cases, {"generative": outputs, **floors(cases, trained)}, whole)
     scores |= {
         "malformed": outputs.count(None),

@@ -40,7 +40,7 @@ class DevCheck:
             logger.warning("There is no dev data, so the run keeps its latest model.")
 
     def __call__(self, model: Path) -> Verdict:
-        bridge = Bridge(self._run, model, threads=self._threads)
+        bridge = Bridge(self._run, model, threads=self._threads, shared=True)
         scores, merits = {}, []
         for task, examples in self._exams.items():
             figures, _ = score_task(bridge, task, examples, self._corpus)

@@ -19,7 +19,7 @@ from t5bridge.files import StrPath, atomic, path_list
 from t5bridge.inference.bridge import Bridge
 from t5bridge.metrics.neural import BERT
 from t5bridge.models.run_folder import RunFolder
-from t5bridge.processes import is_main_process, map_shared
+from t5bridge.processes import is_main_process
 from t5bridge.registry.dual import load_unpaired, needs_pairing
 from t5bridge.registry.examples import Example, examples_of, spread
 from t5bridge.registry.exposure import Exposure
@@ -61,7 +61,7 @@ def evaluate(
     }
     if not exams:
         raise InputError(f"the data has no {split} split with references for this run's tasks")
-    bridge = Bridge(folder, decoding=decoding)
+    bridge = Bridge(folder, decoding=decoding, shared=True)
     scores = {}
     for task, examples in exams.items():
         novelty = _novelty(corpus, task, split)
@@ -103,7 +103,7 @@ def score_task(
 
     sources = [example.source for example in examples]
     answer = partial(rewrite, bridge.engine) if task.examples == "texts" else bridge.answer
-    outputs: list[Any] = map_shared(partial(answer, task), sources)
+    outputs: list[Any] = answer(task, sources)
     entries = [example.entry or Entry(()) for example in examples]
     metrics = [*task.metrics, *more_metrics]
     graph_metrics = [metric for metric in metrics if metric.partition("=")[0] == "ged"]
