@@ -23,12 +23,12 @@ NO_SHORTCUTS = {"share_sources": False, "sample_softmax": False, "freeze_old_row
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", required=True)
-    parser.add_argument("--examples", type=int, default=2000)
-    parser.add_argument("--peer-examples", type=int, default=1600, help="three times the time")
+    parser.add_argument("--examples", type=int, default=1500)
+    parser.add_argument("--peer-examples", type=int, default=1500)
     parser.add_argument(
         "--peers", nargs="*", default=["16:1e-3", "16:3e-3"], metavar="BATCH:RATE"
     )
-    parser.add_argument("--entries", type=int, default=800, help="of the dev set")
+    parser.add_argument("--entries", type=int, default=500, help="of the dev set")
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as scratch:

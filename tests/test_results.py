@@ -1,0 +1,30 @@
+import json
+from pathlib import Path
+
+import pytest
+
+RESULTS = Path(__file__).parent.parent / "results"
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "english-5000/rdf2text-en.txt.gz",
+        "bilingual-epoch/rdf2text-ru.txt.gz",
+        "english-parsing-6000/text2rdf-en.xml.gz",
+    ],
+)
+def test_the_stored_outputs_give_the_published_figures(cli, webnlg, output):
+    name = output.partition(".")[0]
+    lang, is_text = name[-2:], "rdf2text" in name
+    kind = "rdf-to-text-generation" if is_text else "semantic-parsing"
+    references = webnlg / lang / "test" / f"{kind}-test-data-with-refs-{lang}.xml"
+    command = ["text", "--lang", lang] if is_text else ["triples"]
+    scores = json.loads(
+        cli("score", *command, RESULTS / output, "--refs", references, "--json").out
+    )
+    stored = json.loads((RESULTS / f"{name}.json").read_text())
+    for metric in ("bleu", "chrf", "ter") if is_text else ("strict", "exact"):
+        assert scores[metric] == pytest.approx(stored[metric])
+    headline = scores["bleu"] if is_text else scores["strict"]["f1"]
+    assert f"| {headline:.2f} |" in (RESULTS / "README.md").read_text(encoding="utf-8")
