@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 from t5bridge.models.run_folder import RunFolder
 from t5bridge.registry.curriculum import Curriculum
+from t5bridge.registry.sampling import Sampler
 from t5bridge.settings import Settings, resolve_settings
 from t5bridge.train import train
 
@@ -86,19 +87,23 @@ def peer(run: Path, examples: int, batch_size: int, rate: float, out: Path) -> T
     return _timing(rows, seconds)
 
 
-def _rows(run: RunFolder, count: int) -> list[dict]:
-    from t5bridge.models.vocabulary import load_tokenizer
-    from t5bridge.registry.sampling import Sampler
-    from t5bridge.training.batches import tokenise
-
+def drawn(run: RunFolder, count: int):
+    """The tasks and examples that a run trained on, up to `count` targets."""
     settings = Settings(**run.manifest["settings"])
     sampler = Sampler(Curriculum.of(settings).ingredients, settings.seed, {})
+    while count > 0:
+        task, example = sampler.draw()
+        yield task, example._replace(targets=example.targets[:count])
+        count -= len(example.targets)
+
+
+def _rows(run: RunFolder, count: int) -> list[dict]:
+    from t5bridge.models.vocabulary import load_tokenizer
+    from t5bridge.training.batches import tokenise
+
     tokenizer = load_tokenizer(run.start)
-    rows = []
-    while len(rows) < count:
-        source, targets = tokenise(*sampler.draw(), tokenizer)
-        rows += [{"input_ids": source, "labels": target} for target in targets]
-    return rows[:count]
+    tokens = (tokenise(task, example, tokenizer) for task, example in drawn(run, count))
+    return [{"input_ids": source, "labels": one} for source, targets in tokens for one in targets]
 
 
 def _timing(rows: list[dict], seconds: float) -> Timing:
