@@ -2,9 +2,10 @@
 
     python benchmarks/decoding.py RUN generate-en [--student SMALL] [--entries N]
 
-Every contender has the run's weights and beam, one thread and a fresh process. Times are CPU
-seconds from inputs to outputs, after loading. transformers is slow, so it takes an evenly spaced
-subset, on which t5bridge is timed too. Exits 1 if a speed target is missed.
+Every contender has the run's weights and beam, one thread and a process of its own. They take
+turns at slices of the entries, so that a busy machine slows all alike. Times are CPU seconds from
+inputs to outputs, after loading. transformers is slow, so it takes an evenly spaced subset, on
+which t5bridge is timed too. Exits 1 if a speed target is missed.
 """
 
 import argparse
@@ -12,6 +13,7 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
@@ -32,6 +34,9 @@ Answering = Callable[[Sequence[Side]], list[Any]]
 Contender = Callable[[Path, Task], Answering]
 
 STOCK, BATCH, LONGEST = "CTranslate2 int8", 32, 256
+TURN = 256  # entries
+
+answer: Answering  # in a contender's process
 
 
 def ours(run: Path, task: Task, **decoding: Any) -> Answering:
@@ -86,18 +91,22 @@ def plainly(run: Path, task: Task, decode: Callable[[list[str]], list[str]]) -> 
     """The best beam as it is; parsed triples only lose repeats and regain their spelling."""
     names = NameBook(**RunFolder(run).read("names"))
 
-    def answer(sources: Sequence[Side]) -> list[Any]:
+    def respelt(sources: Sequence[Side]) -> list[Any]:
         texts = decode([task.prompt(spell(source)) for source in sources])
         if task.job != "parse":
             return texts
         return [list(map(names.restore, dict.fromkeys(delinearise(text)[0]))) for text in texts]
 
-    return answer
+    return respelt
 
 
-def timed(contender: Contender, run: Path, task: Task, sources: list[Side]) -> tuple[float, list]:
+def prepare(contender: Contender, run: Path, task: Task, first: Side) -> None:
+    global answer
     answer = contender(run, task)
-    answer(sources[:1])
+    answer([first])
+
+
+def timed(sources: list[Side]) -> tuple[float, list[Any]]:
     start = time.process_time()
     outputs = answer(sources)
     return time.process_time() - start, outputs
@@ -107,12 +116,25 @@ def race(
     contenders: dict[str, tuple[Contender, Path]], task: Task, examples: list[Example]
 ) -> dict[str, float]:
     """Print a table, and return each contender's entries per second."""
-    rows: list[list[Any]] = []
-    for name, (contender, run) in contenders.items():
-        with ProcessPoolExecutor(1, get_context("spawn")) as process:
-            sources = [example.source for example in examples]
-            seconds, outputs = process.submit(timed, contender, run, task, sources).result()
-        rows.append([name, len(examples) / seconds, quality(task, outputs, examples)])
+    examples = sorted(examples, key=lambda example: len(spell(example.source)))
+    sources = [example.source for example in examples]
+    seconds, outputs = dict.fromkeys(contenders, 0.0), {name: [] for name in contenders}
+    with ExitStack() as stack:
+        processes = {
+            name: stack.enter_context(
+                ProcessPoolExecutor(1, get_context("spawn"), prepare, (*own, task, sources[0]))
+            )
+            for name, own in contenders.items()
+        }
+        for start in range(0, len(sources), TURN):
+            for name, process in processes.items():
+                spent, found = process.submit(timed, sources[start : start + TURN]).result()
+                seconds[name] += spent
+                outputs[name] += found
+    rows = [
+        [name, len(examples) / seconds[name], quality(task, outputs[name], examples)]
+        for name in contenders
+    ]
     score = "strict F1" if task.job == "parse" else "BLEU"
     print(format_table([[f"{len(examples)} entries", "entries/s", score], *rows]), flush=True)
     return {name: speed for name, speed, _ in rows}
@@ -131,7 +153,8 @@ def main() -> None:
     parser.add_argument("task", help="a generation or parsing task of the run")
     parser.add_argument("--student", type=Path, help="the run, distilled")
     parser.add_argument("--entries", type=int, help="evenly spaced; by default all")
-    parser.add_argument("--subset", type=int, default=160, help="the entries for transformers")
+    parser.add_argument("--subset", type=int, default=160, help="entries for transformers, or 0")
+    parser.add_argument("--fidelity", action="store_true", help="add float32, and no reranking")
     options = parser.parse_args()
     run, folder = options.run, RunFolder.open(options.run)
     task = {task.name: task for task in folder.tasks}[options.task]
@@ -141,23 +164,23 @@ def main() -> None:
     contenders: dict[str, tuple[Contender, Path]] = {
         "t5bridge": (ours, run),
         STOCK: (partial(stock_ctranslate2, precision="int8"), run),
-        "CTranslate2 float32": (partial(stock_ctranslate2, precision="float32"), run),
     }
-    if task.job == "generate":
+    if options.fidelity:
+        contenders["CTranslate2 float32"] = (partial(stock_ctranslate2, precision="float32"), run)
         contenders["t5bridge, rerank=no"] = (partial(ours, rerank="no"), run)
     if options.student:
         contenders["t5bridge, distilled"] = (ours, options.student)
     speeds = race(contenders, task, examples)
-    peers = {
-        f"transformers {precision}": (partial(stock_transformers, precision=precision), run)
-        for precision in ("float32", "bfloat16")
-    }
-    subset = race({"t5bridge": (ours, run), **peers}, task, spread(examples, options.subset))
-
-    ratios = [
-        ["t5bridge / transformers", subset["t5bridge"] / max(map(subset.get, peers)), 4],
-        [f"t5bridge / {STOCK}", speeds["t5bridge"] / speeds[STOCK], 1.3],
-    ]
+    ratios = [[f"t5bridge / {STOCK}", speeds["t5bridge"] / speeds[STOCK], 1.3]]
+    if options.subset:
+        peers = {
+            f"transformers {precision}": (partial(stock_transformers, precision=precision), run)
+            for precision in ("float32", "bfloat16")
+        }
+        subset = race({"t5bridge": (ours, run), **peers}, task, spread(examples, options.subset))
+        ratios.append(
+            ["t5bridge / transformers", subset["t5bridge"] / max(map(subset.get, peers)), 4]
+        )
     if options.student:
         ratios.append([f"distilled / {STOCK}", speeds["t5bridge, distilled"] / speeds[STOCK], 2])
     print(format_table([["speed", "ratio", "target"], *ratios]))
