@@ -84,7 +84,8 @@ def _convert(run: RunFolder, model: Path, precision: str, folder: Path) -> None:
         raise InputError(f"{model}: the weights cannot be read ({error})") from error
     if fingerprint(run, model) != before:
         raise OSError(f"training replaced {model} while it was read; repeat the command")
-    written, targets = run.read("pieces")["targets"], defaultdict(list)
+    written = run.read("pieces")["targets"]
+    targets: dict[str, list[str]] = defaultdict(list)
     for task in run.tasks:
         targets[task.prefix] += written.get(task.name, "").split()
     rules = vocabulary_map(load_tokenizer(model), targets)
