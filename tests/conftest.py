@@ -75,7 +75,8 @@ def tiny_bases(tmp_path_factory):
     import torch
     import transformers
 
-    words = "the of is in city river country capital subject relation object located".split()
+    words = ["the", "of", "is", "in", "city", "river", "country", "capital", "located"]
+    words += ["subject", "relation", "object"]
     letters = string.ascii_letters + string.digits + ".,:-'()"
     pieces = [(name, 0.0) for name in ("<pad>", "</s>", "<unk>")] + [("▁", -2.0), ("о", -12.0)]
     pieces += [(f"▁{word}", -5.0) for word in words] + [(letter, -9.0) for letter in letters]

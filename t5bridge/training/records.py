@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from functools import cache
 from itertools import chain
+from typing import Any
 
 from t5bridge.inference.roles import roles_of
 from t5bridge.models.run_folder import RunFolder
@@ -37,7 +38,7 @@ def _write_pieces(run: RunFolder, parts: Sequence[Ingredient], base: RunFolder |
     """The data's characters, and the pieces that each task writes without copying them."""
     tokenizer = load_tokenizer(run.start)
     pieces = cache(lambda word: tokenizer.encode(word, add_special_tokens=False).tokens)
-    inherited = base.read("pieces") if base else {"characters": "", "targets": {}}
+    inherited: dict[str, Any] = base.read("pieces") if base else {"characters": "", "targets": {}}
     characters, targets = set(inherited["characters"]), {}
     for part in parts:
         written: set[str] = set()

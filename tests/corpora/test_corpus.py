@@ -36,7 +36,10 @@ def test_the_release_has_its_published_counts(webnlg, said):
     assert [path.name for path in corpus.files["parse-test"]] == [
         f"semantic-parsing-test-data-with-refs-{lang}.xml" for lang in ("en", "ru")
     ]
-    assert not (corpus.text or corpus.parallel or corpus.is_sample or said.text)
+    assert not (corpus.text or corpus.parallel or corpus.is_sample)
+    assert said.messages == [
+        "Entries: 18,784 in train, 2,457 in dev, 2,881 in test, 3,361 in parse-test"
+    ]
 
 
 @pytest.mark.parametrize(
