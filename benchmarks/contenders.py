@@ -56,7 +56,8 @@ def peer(run: Path, examples: int, batch_size: int, rate: float, out: Path) -> T
     )
 
     from t5bridge.models.precision import has_fast_bf16
-    from t5bridge.models.saving import WEIGHTS, save_tensors
+    from t5bridge.models.run_folder import WEIGHTS
+    from t5bridge.models.saving import save_tensors
 
     torch.set_num_threads(1)
     folder = RunFolder(run)

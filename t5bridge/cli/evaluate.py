@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from t5bridge.cli.answer import DecodingOverrides, decoding_overrides
-from t5bridge.cli.options import AsJson, Data, Run
+from t5bridge.cli.options import AsJson, Breakdown, Data, Run
 from t5bridge.cli.tables import format_scores
 from t5bridge.processes import is_main_process
 
@@ -23,9 +23,7 @@ def evaluate(
     limit: Annotated[
         int | None, Option(min=1, help="Score this many evenly spaced entries of each task.")
     ] = None,
-    breakdown: Annotated[
-        bool, Option("--breakdown", help="Show scores by category and by size too.")
-    ] = False,
+    breakdown: Breakdown = False,
     outputs: Annotated[
         str | None, Option(metavar="FOLDER", help="Keep each task's outputs here, as JSON Lines.")
     ] = None,

@@ -24,4 +24,7 @@ Direction = Annotated[
     str | None, Option(metavar="generate|parse|both", help="Text from triples by default.")
 ]
 MixtureLang = Annotated[str | None, Option("--lang", help="The monolingual mixture's language.")]
-AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+AsJson = Annotated[bool, Option("--json", help="Print every figure as JSON.")]
+Breakdown = Annotated[
+    bool, Option("--breakdown", help="Add tables by category and by number of triples.")
+]

@@ -4,15 +4,12 @@ from typing import Annotated, Any
 
 import typer
 
+from t5bridge.cli.options import AsJson, Breakdown
 from t5bridge.cli.tables import print_scores
 from t5bridge.errors import InputError
 
 score_app = typer.Typer(help="Score any system's output against references.", no_args_is_help=True)
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print every figure as JSON.")]
-Breakdown = Annotated[
-    bool, typer.Option("--breakdown", help="Add tables by category and by number of triples.")
-]
 Against = Annotated[
     str | None,
     typer.Option(metavar="OTHER", help="Compare with another output by a paired bootstrap."),

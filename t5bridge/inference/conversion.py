@@ -16,7 +16,7 @@ from t5bridge import __version__
 from t5bridge.corpora.cache import cached
 from t5bridge.errors import InputError
 from t5bridge.files import atomic, open_bytes
-from t5bridge.models.run_folder import RunFolder
+from t5bridge.models.run_folder import WEIGHTS, RunFolder
 from t5bridge.models.vocabulary import load_tokenizer
 
 _PREFIX = "ctranslate2-"
@@ -50,7 +50,7 @@ def fingerprint(run: RunFolder, model: Path) -> str:
     """A name that follows the weights wherever they move. Any training changes all layers, so
     samples of the file tell two models apart."""
     digest = hashlib.sha256(repr((__version__, run.read("pieces"))).encode())
-    with open_bytes(model / "model.safetensors") as weights:
+    with open_bytes(model / WEIGHTS) as weights:
         size = weights.seek(0, os.SEEK_END)
         for start in range(0, size, max(size // _SAMPLES, _SAMPLE_BYTES)):
             weights.seek(start)

@@ -9,7 +9,7 @@ from safetensors.torch import load_file
 
 from t5bridge.models.base import load_model
 from t5bridge.models.packed_t5 import PackedT5
-from t5bridge.models.saving import WEIGHTS
+from t5bridge.models.run_folder import WEIGHTS
 from t5bridge.models.small import Blueprint, SmallNetwork
 from t5bridge.models.vocabulary import foreign_alphabet, load_tokenizer, pieces_of
 from t5bridge.settings import Learning

@@ -12,6 +12,7 @@ from t5bridge.files import StrPath, atomic
 from t5bridge.registry.task import Job, Task
 
 FORMAT_VERSION = 1
+WEIGHTS = "model.safetensors"  # in a model folder
 
 
 @dataclass(frozen=True)

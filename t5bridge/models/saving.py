@@ -13,8 +13,7 @@ from t5bridge.files import atomic
 from t5bridge.inference.decoding import Decoding
 from t5bridge.models import vocabulary
 from t5bridge.models.base import has_own_head
-
-WEIGHTS = "model.safetensors"
+from t5bridge.models.run_folder import WEIGHTS
 
 
 def save_model(

@@ -10,7 +10,8 @@ from tokenizers import AddedToken, Tokenizer, decoders, models, processors
 from t5bridge.errors import InputError
 from t5bridge.files import atomic
 from t5bridge.models.bert import load_bert, load_bert_tokenizer
-from t5bridge.models.saving import WEIGHTS, save_tensors
+from t5bridge.models.run_folder import WEIGHTS
+from t5bridge.models.saving import save_tensors
 from t5bridge.models.small import Blueprint, SmallNetwork
 from t5bridge.models.vocabulary import END, END_ID, PAD
 from t5bridge.registry.task import Task

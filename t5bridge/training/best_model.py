@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from torch import Tensor
 
 from t5bridge.files import atomic
-from t5bridge.models.run_folder import RunFolder
-from t5bridge.models.saving import WEIGHTS, save_tensors
+from t5bridge.models.run_folder import WEIGHTS, RunFolder
+from t5bridge.models.saving import save_tensors
 from t5bridge.processes import on_main_process
 from t5bridge.training.state import State
 
