@@ -83,8 +83,13 @@ def atomic(target: StrPath) -> Iterator[Path]:
     with writing(target), _workspace(target) as workspace:
         draft = workspace / target.name
         yield draft
+        # safetensors writes for the owner alone. The workspace shows what the umask allows.
+        mode = (target if target.is_file() else workspace).stat().st_mode & 0o666
         for path in (*draft.rglob("*"), draft):
             _sync(path)
+            if path.is_file():
+                with suppress(OSError):  # some file systems have no modes
+                    path.chmod(mode)
         move(draft, target)
 
 

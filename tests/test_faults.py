@@ -277,6 +277,24 @@ def test_a_draft_in_use_is_left_alone_and_reaches_the_disk_before_its_name(tmp_p
     assert synced[-2:] == [target.stat().st_ino, tmp_path.stat().st_ino]
 
 
+@pytest.mark.parametrize(("umask", "mode"), [(0o022, 0o644), (0o007, 0o660), (0o077, 0o600)])
+def test_weights_are_as_readable_as_any_new_file(tmp_path, umask, mode):
+    earlier = os.umask(umask)
+    try:
+        save_tensors({"weight": torch.zeros(1)}, tmp_path / WEIGHTS)
+    finally:
+        os.umask(earlier)
+    assert (tmp_path / WEIGHTS).stat().st_mode & 0o777 == mode
+
+
+def test_a_private_file_stays_private_when_it_is_replaced(tmp_path):
+    target = tmp_path / "out"
+    target.touch(0o600)
+    with atomic(target) as draft:
+        draft.write_text("secret")
+    assert target.stat().st_mode & 0o777 == 0o600
+
+
 def test_a_pipe_is_not_replaced_by_a_file(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     with pytest.raises(InputError, match="a device or a pipe"), atomic(tmp_path / "pipe"):
