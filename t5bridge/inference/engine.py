@@ -16,7 +16,7 @@ class Candidate(NamedTuple):
 
     @property
     def likelihood(self) -> float:
-        """The log-probability at a typical length, at which one unit weighs about one fault."""
+        """The log-probability at a typical length, so that long outputs are not put last."""
         return self.log_probability * _TYPICAL_TOKENS / self.tokens
 
 

@@ -1,4 +1,4 @@
-"""Choosing among a graph's texts: likely, worded as training texts are, and free of faults."""
+"""Choosing among a graph's texts: the fewest faults, then likely and worded as in training."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,9 +10,8 @@ from t5bridge.registry.phrasebook import Phrasebook
 from t5bridge.triples.markup import unescape
 from t5bridge.triples.triple import Triple
 
-# Merits are in faults. These were chosen on WebNLG's dev sets.
-_LIKELIHOOD = 1 / 3
-_WORDING = 15.0
+# Both were chosen on WebNLG's dev sets.
+_WORDING = 45.0  # the likelihood that wholly familiar wording is worth
 _PHRASE_COST = 0.6  # times the mean familiarity, so that a text gains nothing by rambling
 
 
@@ -23,36 +22,30 @@ class Reranker:
     phrasebook: Phrasebook | None
 
     def choose(self, graphs: list[list[Triple]], found: list[list[Candidate]]) -> list[str]:
-        """The runners-up are checked only where they could pass a favourite that has a fault."""
-        ranked = [
-            sorted(self._merits(graph, own), key=lambda pair: -pair[0])
-            for graph, own in zip(graphs, found, strict=True)
-        ]
-        best = self._checked(graphs, [own[0] for own in ranked])
-        rivals = [
-            (at, each) for at, own in enumerate(ranked) for each in own[1:] if each[0] > best[at][0]
-        ]
-        checked = self._checked([graphs[at] for at, _ in rivals], [each for _, each in rivals])
-        for (at, _), rival in zip(rivals, checked, strict=True):
-            best[at] = max(best[at], rival, key=lambda pair: pair[0])
-        return [text for _, text in best]
+        """The runners-up are checked only where the favourite has a fault."""
+        ranked = [self._ranked(graph, own) for graph, own in zip(graphs, found, strict=True)]
+        best = [own[0] for own in ranked]
+        faults = [check.faults for check in self.judge(list(zip(graphs, best, strict=True)))]
+        rivals = [(at, text) for at, own in enumerate(ranked) if faults[at] for text in own[1:]]
+        checks = self.judge([(graphs[at], text) for at, text in rivals])
+        for (at, text), check in zip(rivals, checks, strict=True):
+            if check.faults < faults[at]:
+                best[at], faults[at] = text, check.faults
+        return best
 
-    def _merits(self, graph: list[Triple], candidates: list[Candidate]) -> list[tuple[float, str]]:
-        likely = [(each.likelihood, unescape(each.text)) for each in candidates]
+    def _ranked(self, graph: list[Triple], candidates: list[Candidate]) -> list[str]:
+        texts = [unescape(each.text) for each in candidates]
+        wordings = self._wordings(graph, texts)
+        merits = [
+            each.likelihood + _WORDING * wording
+            for each, wording in zip(candidates, wordings, strict=True)
+        ]
+        return [texts[at] for at in sorted(range(len(texts)), key=lambda at: -merits[at])]
+
+    def _wordings(self, graph: list[Triple], texts: list[str]) -> list[float]:
         if not self.phrasebook:
-            return likely
-        phrases = [self.phrasebook.familiarity(self.lang, graph, text) for _, text in likely]
+            return [0.0] * len(texts)
+        phrases = self.phrasebook.familiarity(self.lang, graph, texts)
         count = fmean(map(len, phrases)) or 1
         cost = _PHRASE_COST * fmean(map(sum, phrases)) / count
-        return [
-            (_LIKELIHOOD * likelihood + _WORDING * (own - cost).sum() / count, text)
-            for (likelihood, text), own in zip(likely, phrases, strict=True)
-        ]
-
-    def _checked(
-        self, graphs: list[list[Triple]], texts: list[tuple[float, str]]
-    ) -> list[tuple[float, str]]:
-        checks = self.judge([(graph, text) for graph, (_, text) in zip(graphs, texts, strict=True)])
-        return [
-            (merit - check.faults, text) for (merit, text), check in zip(texts, checks, strict=True)
-        ]
+        return [(own - cost).sum() / count for own in phrases]

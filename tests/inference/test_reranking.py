@@ -24,7 +24,7 @@ def write(scripted, run_copy):
 
 def test_a_phrase_is_as_familiar_as_its_share_of_the_texts():
     book = Phrasebook.of([("en", [BEAN], ["born in Texas", "born in it, born in it", "a Texan"])])
-    found = book.familiarity("en", [BEAN], "born in Texas today")
+    (found,) = book.familiarity("en", [BEAN, ADA], ["born in Texas today"])
     assert found == pytest.approx([share**0.3 for share in (2 / 4, 1 / 4, 0, 1 / 4, 0, 0)])
 
 
@@ -33,35 +33,42 @@ def test_a_phrase_is_as_familiar_as_its_share_of_the_texts():
     [
         (BOOK, "ru", BEAN, "was born in"),
         (BOOK, "en", Triple("Alan_Bean", "home", "Texas"), "was born in"),
+        (BOOK, "en", ADA, "was born in"),
         (BOOK, "en", BEAN, "in born was"),
         (BOOK, "en", BEAN, ""),
         (Phrasebook.of([]), "en", BEAN, "was born in"),
     ],
 )
-def test_other_languages_relations_and_orders_are_unfamiliar(book, lang, triple, text):
-    assert not book.familiarity(lang, [triple], text).any()
+def test_other_languages_triples_and_orders_are_unfamiliar(book, lang, triple, text):
+    assert not book.familiarity(lang, [triple], [text])[0].any()
 
 
-@pytest.mark.parametrize(("triple", "name"), [(BEAN, "Alan Bean"), (ADA, "Ada")])
-def test_the_wording_of_training_wins_for_its_triples_and_for_their_relations(write, triple, name):
-    texts = [f"{name} {verb} {triple.object}." for verb in ("hails from", "was born in")]
-    assert write(triple, *texts) == texts[1]
-    assert write(triple, *texts, known_wording=False) == texts[0]
-    assert write(triple, *texts, rerank="no") == texts[0]
+def test_the_wording_of_training_wins_for_its_triples(write):
+    texts = ["Alan Bean hails from Texas.", "Alan Bean was born in Texas."]
+    assert write(BEAN, *texts) == texts[1]
+    assert write(BEAN, *texts, known_wording=False) == texts[0]
+    assert write(BEAN, *texts, rerank="no") == texts[0]
 
 
-def test_with_a_new_relation_the_likeliest_text_wins_whatever_its_length(write):
+def test_with_a_new_triple_the_likeliest_text_wins_whatever_its_wording_and_length(write):
     short, long = "Ada was born in London.", "Ada, as we all know well, was raised in London."
     for texts in (short, long), (long, short):
-        assert write(Triple("Ada", "hometown", "London"), *texts) == texts[0]
+        assert write(ADA, *texts) == texts[0]
 
 
-def test_the_names_in_a_relations_texts_earn_nothing_for_a_new_triple(write):
-    right, wrong = "Ada was born in London.", "Alan Bean was born in Texas."
-    assert BOOK.familiarity("en", [ADA], wrong).sum() == BOOK.familiarity("en", [ADA], right).sum()
-    assert write(ADA, wrong, right) == right
+@pytest.mark.parametrize("known_wording", [True, False])
+def test_no_wording_and_no_likelihood_outweighs_a_fault(write, known_wording):
+    faulty = [f"Alan Bean was born in Texas in {year}." for year in range(1930, 1940)]
+    sound = "Texas is where Alan Bean comes from."
+    assert write(BEAN, *faulty, sound, known_wording=known_wording) == sound
+
+
+def test_where_every_text_has_faults_the_best_of_those_with_the_fewest_wins(write):
+    texts = ["Alan Bean, 1932, Ohio.", "Alan Bean saw Texas in 1932.", "Alan Bean, Texas, 1933."]
+    assert write(BEAN, *texts, known_wording=False) == texts[1]
 
 
 def test_a_run_keeps_the_phrases_of_its_training_texts(tiny_run):
     book = Phrasebook.load(RunFolder(tiny_run).phrases)
-    assert book.familiarity("en", [Triple("Łódź", "country", "Poland")], "is in Poland").all()
+    (found,) = book.familiarity("en", [Triple("Łódź", "country", "Poland")], ["is in Poland"])
+    assert found.all()
