@@ -1,4 +1,5 @@
-# Both languages and both directions in one t5-small, for about a quarter of an hour of one core.
+# Both languages and both directions in one t5-small. Expect a quarter of an hour of one core with
+# fast bf16, and three times that without.
 #   t5bridge finetune --config webnlg-quick --out runs/quick
 mixture: bilingual+wpc
 direction: both
