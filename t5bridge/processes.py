@@ -3,6 +3,8 @@
 A lone process never imports torch here.
 """
 
+import atexit
+import gc
 import os
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
@@ -55,4 +57,16 @@ def _state() -> Any:
     from accelerate import PartialState
     from accelerate.state import is_initialized
 
+    atexit.unregister(_disband)  # once is enough
+    atexit.register(_disband)
     return PartialState() if is_initialized() else PartialState(cpu=not torch.cuda.is_available())
+
+
+def _disband() -> None:
+    """End gloo's threads: one that frees a tensor while Python shuts down aborts the process."""
+    from torch import distributed
+
+    # Not NCCL, which would wait here for ever if only this process had failed.
+    if distributed.is_initialized() and distributed.get_backend() == "gloo":
+        gc.collect()  # the threads last as long as anything, such as a DDP network, holds the group
+        distributed.destroy_process_group()

@@ -54,6 +54,8 @@ class Machine:
 
         # Not accelerate's FSDP plugin, which needs GPUs; this runs, and is tested, on CPUs too.
         mesh = init_device_mesh(self.device.type, (self.count,))
+        # Only torch.compile reads this, and torch's caches would keep the group past its end.
+        getattr(mesh, "_pg_registry", {}).clear()
         # A stack's first block stays with the root, since every block uses its position bias.
         stacks = (module for module in network.modules() if isinstance(module, Stack))
         for module in [*(block for stack in stacks for block in stack.block[1:]), network]:

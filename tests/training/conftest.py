@@ -20,11 +20,11 @@ class Runs:
         finetune("bilingual", examples=examples, out=out, settings=self.settings | settings)
         return out
 
-    def start(self, name, examples, launcher=(), **settings):
+    def start(self, name, examples, launcher=("-m", "t5bridge"), **settings):
         flags = [f"--set={k}={json.dumps(v)}" for k, v in (self.settings | settings).items()]
         command = ["finetune", "--mixture=bilingual", f"--examples={examples}", *flags]
         return subprocess.Popen(
-            [sys.executable, *launcher, "-m", "t5bridge", *command, f"--out={self.folder / name}"],
+            [sys.executable, *launcher, *command, f"--out={self.folder / name}"],
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
@@ -9,7 +10,12 @@ import torch
 from t5bridge.evaluation.evaluate import evaluate
 
 TORCHRUN = ["-m", "torch.distributed.run", "--standalone", "--local-addr=127.0.0.1"]
-TWO = [*TORCHRUN, "--nproc-per-node=2"]
+TWO = [*TORCHRUN, "--nproc-per-node=2", Path(__file__).with_name("watched_command.py")]
+
+
+def assert_both_ended_cleanly(status, err):
+    assert status == 0, err
+    assert err.count("gloo threads at exit: 0;") == 2, err
 
 
 def assert_same_run(runs, one, other):
@@ -25,7 +31,7 @@ def test_two_processes_go_on_from_one_and_end_as_one_does(runs, hardware):
     runs.train("one", 100)
     process = runs.start("two", 100, TWO, hardware=hardware)
     out, err = process.communicate()
-    assert process.returncode == 0, err
+    assert_both_ended_cleanly(process.returncode, err)
     assert f"2 processes ({'FSDP' if 'fsdp' in hardware else 'DDP'})" in err
     assert out.count("generate-en (dev") == 1
     assert_same_run(runs, "one", "two")
@@ -48,8 +54,9 @@ def test_killing_one_of_two_processes_loses_nothing_before_the_checkpoint(runs):
 
 
 def test_two_processes_score_each_entry_once(tiny_run):
-    command = ["-m", "t5bridge", "evaluate", tiny_run, "--limit=5", "--task=generate-en", "--json"]
-    done = subprocess.run([sys.executable, *TWO, *command], capture_output=True, check=True)
+    command = ["evaluate", tiny_run, "--limit=5", "--task=generate-en", "--json"]
+    done = subprocess.run([sys.executable, *TWO, *command], capture_output=True, text=True)
+    assert_both_ended_cleanly(done.returncode, done.stderr)
     shared = json.loads(done.stdout)
     assert shared["tasks"]["generate-en"]["entries"] == 5
     assert shared == evaluate(tiny_run, tasks=["generate-en"], limit=5)
