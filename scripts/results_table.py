@@ -1,8 +1,8 @@
 """Score the four submissions in results/webnlg again, and rewrite their tables in its README.
 
-    python scripts/results_table.py release_v3.0 [--metric meteor] [--metric bertscore]
+    python scripts/results_table.py release_v3.0 [--metric meteor] [--metric bertscore] [--bt5 DIR]
 
-A metric that is not asked for keeps its stored figure, as long as the submission is the same.
+A figure that is not asked for keeps its stored value, as long as the submission is the same.
 """
 
 import argparse
@@ -38,7 +38,7 @@ MARKED = re.compile(r"(?<=<!-- tables -->\n).*(?=<!-- end of tables -->)", re.DO
 Scores = dict[str, Any]
 
 
-def score(name: str, release: Path, metrics: Sequence[str] = ()) -> Scores:
+def score(name: str, release: Path, metrics: Sequence[str] = (), bt5: Path | None = None) -> Scores:
     (submission,) = FOLDER.glob(f"{name}.*.gz")
     lang, is_text = name[-2:], name.startswith("rdf2text")
     kind = "rdf-to-text-generation" if is_text else "semantic-parsing"
@@ -47,9 +47,12 @@ def score(name: str, release: Path, metrics: Sequence[str] = ()) -> Scores:
     if is_text:
         texts = read_text_submission(submission)
         wanted = [*DEFAULT_METRICS, *(m for m in metrics if m != "meteor" or lang == "en")]
-        scores = score_generation(texts, entries, lang, wanted, novelty=novelty)
+        lines = read_text_submission(bt5 / f"{name}-bt5.txt") if bt5 else None
+        scores = score_generation(texts, entries, lang, wanted, novelty=novelty, against=lines)
     else:
-        scores = score_parsing(read_triple_submission(submission), entries, novelty=novelty)
+        graphs = read_triple_submission(submission)
+        theirs = read_triple_submission(bt5 / f"{name}-bt5.xml") if bt5 else None
+        scores = score_parsing(graphs, entries, novelty=novelty, against=theirs)
     return scores | {"sha256": hashlib.sha256(submission.read_bytes()).hexdigest()}
 
 
@@ -73,8 +76,18 @@ def tables() -> str:
     for task, columns in (("rdf2text", TEXT), ("text2rdf", TRIPLES)):
         rows = [row for name in names() if task in name for row in score_rows(name, columns)]
         lines += table(["Test set", "System", *columns.values()], rows)
+    header = ["Test set", "Metric", "Lead over bt5", "95% interval", "p"]
+    lines += table(header, (row for name in names() for row in lead_rows(name)))
     header = ["Test set", "Recipe", "Examples seen", "CPU hours", "Processor"]
     return "\n".join(["", *lines, *table(header, map(run_row, names()))]) + "\n"
+
+
+def lead_rows(name: str) -> Iterator[list[str]]:
+    for metric, found in stored(name).get("comparison", {}).items():
+        if metric in ("bleu_challenge", "chrf", "exact"):
+            lead, low, high = (f"{found[key]:+.2f}" for key in ("difference", "low", "high"))
+            label = (TEXT | TRIPLES)[metric]
+            yield [title(name), label, lead, f"{low} to {high}", f"{found['p_value']:.3f}"]
 
 
 def score_rows(name: str, columns: dict[str, str]) -> Iterator[list[str]]:
@@ -123,9 +136,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("release", type=Path, help="WebNLG's folder release_v3.0")
     parser.add_argument("--metric", action="append", default=[])
+    parser.add_argument("--bt5", type=Path, help="a folder with rdf2text-en-bt5.txt and the others")
     given = parser.parse_args()
     for name in names():
-        old, new = stored(name), score(name, given.release, given.metric)
+        old, new = stored(name), score(name, given.release, given.metric, given.bt5)
         scores = merged(old, new) if old.get("sha256") == new["sha256"] else new
         write(FOLDER / f"{name}.json", json.dumps(scores, indent=1) + "\n")
     page = FOLDER / "README.md"

@@ -32,14 +32,16 @@ def test_the_stored_outputs_give_the_published_figures(cli, webnlg, output):
     assert f"| {headline:.2f} |" in (RESULTS / "README.md").read_text(encoding="utf-8")
 
 
-def test_the_submissions_give_the_table(webnlg):
+def test_the_submissions_give_the_table(shared, webnlg):
     script = runpy.run_path(str(RESULTS.parent / "scripts/results_table.py"))
     assert len(script["names"]()) == 4
     for name in script["names"]():
-        scores, stored = script["score"](name, webnlg), script["stored"](name)
+        scores = script["score"](name, webnlg, bt5=shared / "scoring/submissions")
+        stored = script["stored"](name)
         assert scores["sha256"] == stored["sha256"]
         for metric in {"bleu", "bleu_challenge", "chrf", "ter", "exact", "strict"} & scores.keys():
             assert scores[metric] == pytest.approx(stored[metric])
+            assert scores["comparison"][metric] == pytest.approx(stored["comparison"][metric])
     assert script["tables"]() in (RESULTS / "webnlg/README.md").read_text(encoding="utf-8")
 
 
