@@ -1,5 +1,5 @@
-# Both languages and both directions in one t5-small. Expect a quarter of an hour of one core with
-# fast bf16, and three times that without.
+# Both languages and both directions in one t5-small. It takes about 40 minutes of one AVX2 core,
+# and less with fast bf16.
 #   t5bridge finetune --config webnlg-quick --out runs/quick
 mixture: bilingual+wpc
 direction: both

@@ -135,6 +135,7 @@ class Parser:
         said = reading.triples.values()
         unexplained = len(text.unexplained_words(said, text.shares_alphabet(said)))
         known = sum(map(self._roles.is_fact, said)) if self._known_facts else 0
+        # At a typical length, a unit of likelihood weighs about as much as each of these.
         return bool(said), reading.candidate.likelihood + known - lost - unexplained
 
 
