@@ -2,8 +2,8 @@
 
     python benchmarks/paper_comparisons.py RUNS --data webnlg --news wmt-news
 
-Every run is fine-tuned on the same number of examples, whatever it shares them among. Runs and
-outputs stay in RUNS, so repeating the command goes on where it stopped.
+Every run is fine-tuned on the same number of examples, whatever it shares them among, and on the
+paper's split. Runs and outputs stay in RUNS, so repeating the command goes on where it stopped.
 """
 
 import argparse
@@ -12,10 +12,14 @@ from pathlib import Path
 
 import t5bridge
 from t5bridge.corpora.corpus import load_corpus
+from t5bridge.evaluation.evaluate import Examiner
 from t5bridge.evaluation.scoring import score_generation, score_parsing
+from t5bridge.files import atomic
+from t5bridge.models.run_folder import RunFolder
 from t5bridge.registry.definitions import Registry
 from t5bridge.registry.examples import examples_of, spread
-from t5bridge.settings import parse_overrides
+from t5bridge.registry.splits import split_honestly
+from t5bridge.settings import UnseenDev, parse_overrides
 from t5bridge.triples.triple import Triple
 
 RUNS = {
@@ -23,6 +27,7 @@ RUNS = {
     "monolingual-ru": {"mixture": "monolingual", "lang": "ru"},
     "bilingual": {"mixture": "bilingual"},
     "bilingual+wpc": {"mixture": "bilingual+wpc"},
+    "no-leak": {"mixture": "bilingual+wpc"},
     "after-wmt": {"mixture": "bilingual+wpc"},
     "parser": {"mixture": "bilingual+wpc", "direction": "parse"},
     "both": {"mixture": "bilingual+wpc", "direction": "both"},
@@ -32,26 +37,50 @@ COMPARISONS = [
     for job, one, other in (
         ("generate", "bilingual", "monolingual-{}"),
         ("generate", "bilingual+wpc", "bilingual"),
+        ("generate", "no-leak", "bilingual+wpc"),
         ("generate", "after-wmt", "bilingual+wpc"),
         ("generate", "both", "bilingual+wpc"),
         ("parse", "both", "parser"),
     )
     for lang in ("en", "ru")
 ]
+SPLITS = "dev", "unseen-dev"
 
 
-def outputs(name, task, given):
-    run, file = given.runs / name, given.runs / "outputs" / name / f"{task}.jsonl"
+def train(name, given):
+    settings = {"dev.entries": 1, "dev.every": 10**9} | parse_overrides(given.set)
+    options = {"examples": given.examples, "settings": settings}
+    if name == "after-wmt":
+        news = t5bridge.pretrain(wmt=True, data=given.news, out=given.runs / "wmt", **options)
+        options["base"] = news["run"]
+    settings |= {"unseen_dev.relations": True, "unseen_dev.leaky": name != "no-leak"}
+    done = t5bridge.finetune(data=given.data, out=given.runs / name, **RUNS[name], **options)
+    return RunFolder.open(done["run"])
+
+
+def outputs(name, task, split, examples, given):
+    file = given.runs / "outputs" / name / f"{task.name}.{split}.json"
     if not file.exists():
-        settings = {"dev.entries": 1, "dev.every": 10**9} | parse_overrides(given.set)
-        options = {"examples": given.examples, "settings": settings}
-        if name == "after-wmt":
-            news = t5bridge.pretrain(wmt=True, data=given.news, out=given.runs / "wmt", **options)
-            options["base"] = news["run"]
-        t5bridge.finetune(data=given.data, out=run, **RUNS[name], **options)
-        t5bridge.evaluate(run, tasks=[task], limit=given.entries, outputs=file.parent)
-    lines = map(json.loads, file.read_text(encoding="utf-8").splitlines())
-    return [line if isinstance(line, str) else list(map(Triple._make, line)) for line in lines]
+        _, written = Examiner(train(name, given), split).score(task, examples, given.entries)
+        with atomic(file) as draft:
+            draft.write_text(json.dumps(written, ensure_ascii=False), encoding="utf-8")
+    written = json.loads(file.read_bytes())
+    return [list(map(Triple._make, each)) for each in written] if task.job == "parse" else written
+
+
+def compare(task, one, other, split, corpus, given):
+    examples = list(examples_of(task, corpus, split))
+    ours, theirs = (outputs(name, task, split, examples, given) for name in (one, other))
+    entries = [example.entry for example in spread(examples, given.entries)]
+    if task.job == "parse":
+        found = score_parsing(ours, entries, against=theirs)["comparison"]["exact"]
+    else:
+        scores = score_generation(ours, entries, task.lang, ["bleu"], against=theirs)
+        found = scores["comparison"]["bleu"]
+    return (
+        f"{found['score']:.1f} and {found['other']:.1f} | "
+        f"{found['difference']:+.1f} ({found['low']:+.1f} to {found['high']:+.1f})"
+    )
 
 
 def main():
@@ -59,27 +88,22 @@ def main():
     parser.add_argument("runs", type=Path)
     parser.add_argument("--data", required=True)
     parser.add_argument("--news", required=True)
-    parser.add_argument("--examples", type=int, default=10_000)
-    parser.add_argument("--entries", type=int, default=400, help="of each task's dev set")
+    parser.add_argument("--examples", type=int, default=8000)
+    parser.add_argument("--entries", type=int, default=300, help="of each task and split")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
     given = parser.parse_args()
 
-    corpus, tasks = load_corpus([given.data], splits=["dev"]), Registry().tasks
-    print("| Task | Run | Against | Scores | Difference (95% interval) |\n|---|---|---|---|---|")
+    tasks = Registry().tasks
+    corpus = split_honestly(
+        load_corpus([given.data], splits=["train", "dev"]),
+        [tasks[name] for name, _, _ in COMPARISONS],
+        UnseenDev(relations=True),
+    )
+    print("| Task | Run | Against | Seen | Difference | Unseen | Difference |")
+    print("|---" * 7 + "|")
     for name, one, other in COMPARISONS:
-        ours, theirs = outputs(one, name, given), outputs(other, name, given)
-        task = tasks[name]
-        entries = [x.entry for x in spread(examples_of(task, corpus, "dev"), given.entries)]
-        if task.job == "parse":
-            found = score_parsing(ours, entries, against=theirs)["comparison"]["exact"]
-        else:
-            scores = score_generation(ours, entries, task.lang, ["bleu"], against=theirs)
-            found = scores["comparison"]["bleu"]
-        print(
-            f"| `{name}` | {one} | {other} | {found['score']:.1f} and {found['other']:.1f} | "
-            f"{found['difference']:+.1f} ({found['low']:+.1f} to {found['high']:+.1f}) |",
-            flush=True,
-        )
+        cells = (compare(tasks[name], one, other, split, corpus, given) for split in SPLITS)
+        print(f"| `{name}` | {one} | {other} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

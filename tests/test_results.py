@@ -47,9 +47,9 @@ def test_the_submissions_give_the_table(shared, webnlg):
 
 def test_the_stored_outputs_give_the_comparisons(webnlg, monkeypatch, capsys):
     folder = RESULTS / "comparisons"
-    options = ["--data", str(webnlg), "--news", "unused", "--entries", "200"]
+    options = ["--data", str(webnlg), "--news", "unused"]
     monkeypatch.setattr(sys, "argv", ["paper_comparisons.py", str(folder), *options])
     runpy.run_path(str(RESULTS.parent / "benchmarks/paper_comparisons.py"))["main"]()
     table = capsys.readouterr().out
-    assert len(table.splitlines()) == 12
+    assert len(table.splitlines()) == 14
     assert table in (folder / "README.md").read_text(encoding="utf-8")
