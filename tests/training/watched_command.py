@@ -5,15 +5,27 @@ Such a thread aborts the process only now and then, so the exit status alone wou
 
 import atexit
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 
 from t5bridge.cli import main
 
 
+def gloo_threads():
+    count = 0
+    for thread in Path("/proc/self/task").glob("*"):
+        with suppress(OSError):  # the thread has just ended
+            count += "gloo" in (thread / "comm").read_text()
+    return count
+
+
 @atexit.register
-def count_threads():
-    names = [file.read_text() for file in Path("/proc/self/task").glob("*/comm")]
-    print(f"gloo threads at exit: {sum('gloo' in name for name in names)};", file=sys.stderr)
+def report():
+    deadline = time.monotonic() + 5  # Linux lists a thread for a moment after it has been joined
+    while gloo_threads() and time.monotonic() < deadline:
+        time.sleep(0.01)
+    print(f"gloo threads at exit: {gloo_threads()};", file=sys.stderr)
 
 
 main()
