@@ -12,10 +12,7 @@ from pathlib import Path
 
 import t5bridge
 from t5bridge.corpora.corpus import load_corpus
-from t5bridge.evaluation.evaluate import Examiner
 from t5bridge.evaluation.scoring import score_generation, score_parsing
-from t5bridge.files import atomic
-from t5bridge.models.run_folder import RunFolder
 from t5bridge.registry.definitions import Registry
 from t5bridge.registry.examples import examples_of, spread
 from t5bridge.registry.splits import split_honestly
@@ -53,25 +50,28 @@ def train(name, given):
     if name == "after-wmt":
         news = t5bridge.pretrain(wmt=True, data=given.news, out=given.runs / "wmt", **options)
         options["base"] = news["run"]
-    settings |= {"unseen_dev.relations": True, "unseen_dev.leaky": name != "no-leak"}
-    done = t5bridge.finetune(data=given.data, out=given.runs / name, **RUNS[name], **options)
-    return RunFolder.open(done["run"])
+    held_out = {"unseen_dev.relations": True, "unseen_dev.leaky": name != "no-leak"}
+    options["settings"] = settings | held_out
+    return t5bridge.finetune(data=given.data, out=given.runs / name, **RUNS[name], **options)["run"]
 
 
-def outputs(name, task, split, examples, given):
-    file = given.runs / "outputs" / name / f"{task.name}.{split}.json"
+def outputs(name, task, split, given):
+    folder = given.runs / "outputs" / name
+    file = folder / split / f"{task}.jsonl"
     if not file.exists():
-        _, written = Examiner(train(name, given), split).score(task, examples, given.entries)
-        with atomic(file) as draft:
-            draft.write_text(json.dumps(written, ensure_ascii=False), encoding="utf-8")
-    written = json.loads(file.read_bytes())
-    return [list(map(Triple._make, each)) for each in written] if task.job == "parse" else written
+        run = train(name, given)
+        tasks = sorted({each for each, *pair in COMPARISONS if name in pair})
+        for part in SPLITS:
+            t5bridge.evaluate(
+                run, split=part, tasks=tasks, limit=given.entries, outputs=folder / part
+            )
+    lines = map(json.loads, file.read_text(encoding="utf-8").splitlines())
+    return [line if isinstance(line, str) else list(map(Triple._make, line)) for line in lines]
 
 
 def compare(task, one, other, split, corpus, given):
-    examples = list(examples_of(task, corpus, split))
-    ours, theirs = (outputs(name, task, split, examples, given) for name in (one, other))
-    entries = [example.entry for example in spread(examples, given.entries)]
+    ours, theirs = (outputs(name, task.name, split, given) for name in (one, other))
+    entries = [x.entry for x in spread(examples_of(task, corpus, split), given.entries)]
     if task.job == "parse":
         found = score_parsing(ours, entries, against=theirs)["comparison"]["exact"]
     else:
