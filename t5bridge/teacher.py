@@ -24,7 +24,7 @@ def with_teacher_targets(teacher: str, mixture: TrainingMixture, sources: int) -
     bridge = Bridge.open(RunFolder.open(teacher).bundle, {"faithful": False})
     weighted_tasks = []
     for part in mixture.weighted_tasks:
-        asked = subsample(part.examples, sources)
+        asked = subsample([example for example in part.examples if example.source], sources)
         answers = _answers(bridge, part.task, [example.source for example in asked])
         examples = [
             Example(source, (answer,), entry)

@@ -40,10 +40,14 @@ def finetune(
     *,
     direction: Direction | None = None,
     lang: str | None = None,
+    documents: StrPath | Sequence[StrPath] | None = None,
     **options: Unpack[Options],
 ) -> dict[str, Any]:
     """Train on a mixture, or resume. Returns the folder, under "run", and its best dev scores."""
-    chosen = {"mixture": mixture, "direction": direction, "lang": lang}
+    chosen: dict[str, Any] = {"mixture": mixture, "direction": direction, "lang": lang}
+    if documents:
+        chosen["documents"] = path_list(documents)
+        options["config"] = options.get("config") or "unpaired"
     return train(settings_from(chosen, options), options.get("out"))
 
 
@@ -90,6 +94,7 @@ def train(settings: Settings, out: StrPath | None = None) -> dict[str, Any]:
         from t5bridge.training.hardware import Machine
         from t5bridge.training.loop import Trainer
         from t5bridge.training.setup.resume import open_for_training
+        from t5bridge.unpaired.rounds import BackTranslation
 
     if settings.student:
         mixture = with_teacher_targets(settings.base, mixture, settings.student.sources)
@@ -98,7 +103,10 @@ def train(settings: Settings, out: StrPath | None = None) -> dict[str, Any]:
     with open_for_training(path, settings, mixture) as run:
         logger.info("Run folder: %s", path)
         validator = DevCheck(run, mixture, settings.dev.entries, machine)
-        Trainer(run, run.manifest.settings, mixture.weighted_tasks, machine, validator).train()
+        has_rounds = settings.documents and not settings.student
+        rounds = BackTranslation(run, mixture, machine) if has_rounds else None
+        parts = mixture.weighted_tasks
+        Trainer(run, run.manifest.settings, parts, machine, validator, rounds).train()
         on_main_process(lambda: calibrate(run, mixture.corpus, machine.threads))
     result = {"run": str(path), **summary(run, "dev", run.best.scores if run.best else {})}
     if not settings.student and (rows := before_and_after(run, mixture, machine.threads)):
@@ -117,6 +125,10 @@ def _taught(settings: Settings, out: Path | None) -> tuple[Settings, TrainingMix
         make_open_english()
     if inheritance := inheritance_for(settings, out):
         settings = with_defaults(settings, inheritance.defaults)
+    if settings.documents:
+        from t5bridge.unpaired.material import with_documents
+
+        return settings, TrainingMixture.of(settings, inheritance, with_documents)
     return settings, TrainingMixture.of(settings, inheritance)
 
 

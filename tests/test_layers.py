@@ -10,7 +10,7 @@ import t5bridge
 LAYERS = ["errors", "system", "languages", "triples", "metrics", "corpora", "config", "tasks"]
 LAYERS += ["artifacts", "models", "decoding", "training inference", "evaluation", "reporting"]
 LAYERS += [
-    "serving teacher adaptation open_english",
+    "serving teacher adaptation open_english unpaired",
     "packaging",
     "train",
     "distillation",

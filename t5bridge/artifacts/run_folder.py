@@ -63,6 +63,11 @@ class RunFolder:
         return self.path / "checkpoint.safetensors"
 
     @property
+    def rounds(self) -> Path:
+        """In a run with documents, the pairs that were made for each round."""
+        return self.path / "rounds"
+
+    @property
     def log(self) -> Path:
         return self.path / "log.jsonl"
 

@@ -31,6 +31,13 @@ def finetune(
     direction: Direction = None,
     lang: MixtureLang = None,
     data: Data = None,
+    documents: Annotated[
+        list[str] | None,
+        Option(
+            metavar="PATH",
+            help="Texts without triples, to learn from beside the graph. Repeat for more.",
+        ),
+    ] = None,
     columns: Columns = None,
     subject_column: SubjectColumn = None,
     base: Base = None,

@@ -27,7 +27,8 @@ def resolve_settings(config: StrPath | None, *layers: Mapping[str, Any]) -> Sett
     # Absolute paths, so that the run works from any folder.
     data = tuple(map(_absolute_source, settings.data))
     base = settings.base if settings.base == READY_MADE else _absolute(settings.base)
-    return settings.model_copy(update={"data": data, "base": base})
+    documents = tuple(map(_absolute, settings.documents))
+    return settings.model_copy(update={"data": data, "documents": documents, "base": base})
 
 
 def with_defaults(settings: Settings, defaults: Mapping[str, Any]) -> Settings:

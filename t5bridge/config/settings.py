@@ -151,6 +151,17 @@ class Dual(Strict):
     """Keep sentences that have a word from a short list of profanities."""
 
 
+class Unpaired(Strict):
+    """How a run with `documents` makes its own pairs from them and from the graph."""
+
+    round: PositiveInt = 2000
+    """The examples of a round. Before each round, the model makes new pairs for it."""
+    matching: bool = True
+    """Pair a text with the facts of the graph whose names it has."""
+    back_translation: bool = True
+    """Have the model parse the other texts, and write texts for parts of the graph."""
+
+
 class Student(Strict):
     """Distillation: a copy of the base run with fewer decoder layers learns that run's answers."""
 
@@ -255,6 +266,9 @@ class Settings(Strict):
     data: tuple[str, ...] = ()
     """Files, folders or names of corpora. If there are none, the bundled sample. `train:`,
     `dev:` or `test:` in front of one states its split."""
+    documents: tuple[str, ...] = ()
+    """Files or folders of texts that have no triples. With any, the run also learns from them, and
+    from the graphs in `data` that have no text."""
     columns: str = ""
     """Which columns or keys of the data are which, as in `subject=from,text=body`. It applies to
     the files that have them."""
@@ -281,13 +295,14 @@ class Settings(Strict):
     split_names: SplitNames = SplitNames()
     unseen_dev: UnseenDev = UnseenDev()
     dual: Dual = Dual()
+    unpaired: Unpaired = Unpaired()
     vocabulary: Vocabulary = Vocabulary()
     learning: Learning = Learning()
     dev: DevChecks = DevChecks()
     decoding: Decoding = Decoding()
     hardware: Hardware = Hardware()
 
-    @field_validator("data", "task_files", "add_tasks", mode="before")
+    @field_validator("data", "documents", "task_files", "add_tasks", mode="before")
     @classmethod
     def _one_or_many(cls, value: Any) -> Any:
         return [value] if isinstance(value, str | int | float) else value
@@ -309,7 +324,7 @@ class Settings(Strict):
         """The differences that would make a resumed run another run."""
         # Data and task files may move: their content is compared instead.
         free: dict[str, Any] = dict.fromkeys(("budget", "hardware", "data", "task_files"), True)
-        free |= {"columns": True, "subject_column": True}
+        free |= {"columns": True, "subject_column": True, "documents": True}
         free["decoding"] = {"device", "batch_size", "faithful"}  # none changes a dev check
         was, now = Path(earlier.base), Path(self.base)
         if was.is_absolute() and not was.exists() and (now.is_absolute() or now.name == was.name):

@@ -159,7 +159,7 @@ class Bridge:
         return _stream(
             as_entries(graphs, lang),
             lambda entry: named if lang else generation_task(self.bundle, entry),
-            lambda task, entries: self._generator.answer(task, [e.triples for e in entries], check),
+            lambda task, entries: self.generator.answer(task, [e.triples for e in entries], check),
         )
 
     def parses(
@@ -200,7 +200,7 @@ class Bridge:
     ) -> tuple[list[Any], Sequence[Any]]:
         """As `answer`, and the results that the outputs were made from."""
         jobs: dict[str, Callable[[], Job]] = {
-            "generate": lambda: self._generator,
+            "generate": lambda: self.generator,
             "parse": lambda: self.parser,
             "translate": lambda: self._translator,
         }
@@ -222,7 +222,7 @@ class Bridge:
         return Postprocessor(self.bundle, self.engine)
 
     @cached_property
-    def _generator(self) -> Generator:
+    def generator(self) -> Generator:
         writer = Writer(self.bundle, self.decoding, self._postprocessor, self.checker)
         return Generator(self.decoding, writer, self.checker)
 

@@ -19,6 +19,8 @@ from t5bridge.triples.triple import Triple
 
 Side = str | tuple[Triple, ...] | Query | Claim | RelationAnswer
 
+PAIRED = ("triples-to-text", "text-to-triples")  # the two ways to learn from a graph and its text
+
 _ANSWERS_AT_ONCE = 4  # their edges are hidden from the query's neighbours together
 
 
@@ -39,6 +41,23 @@ def serialise(side: Side) -> str:
 
 def examples_of(task: Task, corpus: Corpus, split: str) -> Sequence[Example]:
     return BUILDERS[task.examples].build(task, corpus, split)
+
+
+def examples_with_halves(task: Task, corpus: Corpus, split: str) -> Sequence[Example]:
+    """Also the graphs that have no text and the texts that have no graph, with that side empty.
+
+    They are not trained on as they are. They size a run, and fit its vocabulary and its records.
+    """
+    examples = examples_of(task, corpus, split)
+    if task.examples not in PAIRED:
+        return examples
+    halves = []
+    for entry in corpus.entries.get(split, ()):
+        if entry.lang == task.lang and not (entry.texts and entry.is_labelled):
+            sides: list[Side] = [entry.triples, next(iter(entry.texts), "")]
+            source, target = sides if task.job == "generate" else reversed(sides)
+            halves.append(Example(source, (target,), entry))
+    return [*examples, *halves]
 
 
 def kinds_read(tasks: Iterable[Task]) -> set[Kind]:

@@ -1,7 +1,7 @@
 """What a run's settings say it is taught."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from t5bridge.config.settings import Mixing, Settings
@@ -13,6 +13,7 @@ from t5bridge.tasks.data import load_data
 from t5bridge.tasks.dual import is_dual, load_unpaired, sort_by_loss
 from t5bridge.tasks.examples import (
     examples_of,
+    examples_with_halves,
     kinds_read,
     one_target_each,
     ordered_references,
@@ -44,7 +45,13 @@ class TrainingMixture:
     inheritance: Inheritance | None = None
 
     @classmethod
-    def of(cls, settings: Settings, inheritance: Inheritance | None = None) -> "TrainingMixture":
+    def of(
+        cls,
+        settings: Settings,
+        inheritance: Inheritance | None = None,
+        with_documents: Callable[[Corpus, Sequence[Task], Settings], Corpus] | None = None,
+    ) -> "TrainingMixture":
+        """`with_documents` adds the run's documents to its corpus."""
         registry = Registry(settings.task_files)
         if settings.mixture == INHERITED:
             _define_inherited(registry, inheritance, settings.base)
@@ -55,10 +62,13 @@ class TrainingMixture:
         tasks = registry.adjust(tasks, settings.add_tasks, settings.tasks)
         mixing = _mixing(mixture, tasks, settings)
         corpus = _training_data(tasks, settings)
+        build = examples_of
+        if with_documents:
+            corpus, build = with_documents(corpus, tasks, settings), examples_with_halves
         tasks, taught = sort_by_loss(tasks, corpus, settings.dual)
         if settings.mixture == INHERITED:  # the new data need not suit all of the base's tasks
-            taught = [task for task in taught if examples_of(task, corpus, "train")] or taught
-        weighted_tasks = mix(taught, corpus, mixing)
+            taught = [task for task in taught if build(task, corpus, "train")] or taught
+        weighted_tasks = mix(taught, corpus, mixing, build)
         empty = set(taught) - {part.task for part in weighted_tasks}
         tasks = [task for task in tasks if task not in empty]
         if inheritance:
@@ -67,23 +77,26 @@ class TrainingMixture:
             names = {task.name for task in tasks}
             tasks += [task for task in inheritance.tasks if task.name not in names]
         relation_positions = _relation_positions(weighted_tasks)
-        if settings.decoding.order == "planned":
-            weighted_tasks = [
-                _planned(part, ContentPlanner(relation_positions)) for part in weighted_tasks
-            ]
-        # A student gets one answer for each source, however many references that has.
-        if not (settings.learning.share_sources or settings.student):
-            weighted_tasks = [
-                replace(p, examples=one_target_each(p.examples)) for p in weighted_tasks
-            ]
         return cls(
             corpus,
-            weighted_tasks,
+            [as_trained(part, settings, relation_positions) for part in weighted_tasks],
             tasks,
             _judges(mixture, tasks, settings.dev.task),
             relation_positions,
             inheritance,
         )
+
+
+def as_trained(
+    part: WeightedTask, settings: Settings, relation_positions: dict[str, float]
+) -> WeightedTask:
+    """With its examples in the form that the run's steps take."""
+    if settings.decoding.order == "planned":
+        part = _planned(part, ContentPlanner(relation_positions))
+    # A student gets one answer for each source, however many references that has.
+    if settings.learning.share_sources or settings.student:
+        return part
+    return replace(part, examples=one_target_each(part.examples))
 
 
 def _define_inherited(registry: Registry, inheritance: Inheritance | None, base: str) -> None:
@@ -103,7 +116,7 @@ def _training_data(tasks: Sequence[Task], settings: Settings) -> Corpus:
         corpus = load_unpaired(tasks, settings)
     else:
         corpus = load_data(tasks, settings, settings.data, splits=("train", "dev"), kinds=kinds)
-        corpus = split_without_leaks(corpus, tasks, settings.unseen_dev)
+        corpus = split_without_leaks(corpus, tasks, settings.unseen_dev, bool(settings.documents))
     if corpus.is_sample:
         real = ["conceptnet", "omcs"] if is_dual(tasks) else [_REAL_CORPORA[k] for k in kinds]
         logger.warning(

@@ -2,7 +2,7 @@
 
 import logging
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,8 +34,13 @@ class Cursor:
     targets: int = 0
 
 
-def mix(tasks: Sequence[Task], corpus: Corpus, mixing: Mixing) -> list[WeightedTask]:
-    found = [(task, examples_of(task, corpus, "train")) for task in tasks]
+def mix(
+    tasks: Sequence[Task],
+    corpus: Corpus,
+    mixing: Mixing,
+    build: Callable[[Task, Corpus, str], Sequence[Example]] = examples_of,
+) -> list[WeightedTask]:
+    found = [(task, build(task, corpus, "train")) for task in tasks]
     for task, examples in found:
         is_needed = task.metrics or not any(others for _, others in found)
         if not examples and (is_needed or not set(task.languages) <= corpus.languages):

@@ -18,11 +18,14 @@ from t5bridge.triples.linearisation import graph_key
 logger = logging.getLogger(__name__)
 
 
-def split_without_leaks(corpus: Corpus, tasks: Collection[Task], unseen: UnseenDev) -> Corpus:
+def split_without_leaks(
+    corpus: Corpus, tasks: Collection[Task], unseen: UnseenDev, has_documents: bool = False
+) -> Corpus:
     """The corpus in the tasks' languages, with nothing in "train" that belongs to a dev set."""
     languages = {lang for task in tasks for lang in task.languages}
     # A graph without text is in no language, so it serves whichever task can use it.
-    neutral = next((task.lang for task in unpaired_tasks(tasks)), ENGLISH)
+    takers = tasks if has_documents else unpaired_tasks(tasks)
+    neutral = next((task.lang for task in takers), ENGLISH)
     stated = {
         split: [entry if entry.lang else replace(entry, lang=neutral) for entry in found]
         for split, found in corpus.entries.items()
@@ -43,7 +46,7 @@ def split_without_leaks(corpus: Corpus, tasks: Collection[Task], unseen: UnseenD
     if repeated := len(train) - len(entries["train"]):
         logger.info("Left out %d training entries whose triples are a dev entry's.", repeated)
     empty = sum(not (entry.texts and entry.is_labelled) for entry in entries["train"])
-    if empty and not unpaired_tasks(tasks):
+    if empty and not takers:
         logger.info("Left out %d training entries that have no text or no triples.", empty)
     return replace(corpus, entries=entries)
 

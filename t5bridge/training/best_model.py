@@ -39,10 +39,7 @@ def keep_if_best(
 
     def write_candidate() -> None:
         _install_winner(run)  # that of a command that was killed
-        shutil.rmtree(candidate, ignore_errors=True)
-        with atomic(candidate) as draft:
-            shutil.copytree(run.start, draft, ignore=shutil.ignore_patterns(WEIGHTS))
-            save_tensors(_whole_model(run, learned), draft / WEIGHTS)
+        write_model(run, learned, candidate)
 
     def settle() -> None:
         best = kept.merit if (kept := run.best) and run.model.is_dir() else None
@@ -62,6 +59,14 @@ def keep_if_best(
     validation = validator(candidate)
     on_main_process(settle)
     return validation
+
+
+def write_model(run: RunFolder, learned: Mapping[str, Tensor] | Adapter, folder: Path) -> None:
+    """As users would load it."""
+    shutil.rmtree(folder, ignore_errors=True)
+    with atomic(folder) as draft:
+        shutil.copytree(run.start, draft, ignore=shutil.ignore_patterns(WEIGHTS))
+        save_tensors(_whole_model(run, learned), draft / WEIGHTS)
 
 
 def _whole_model(run: RunFolder, learned: Mapping[str, Tensor] | Adapter) -> Mapping[str, Tensor]:

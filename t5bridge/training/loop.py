@@ -2,9 +2,11 @@
 
 import logging
 import math
+import shutil
 import time
 from collections.abc import Sequence
 from contextlib import closing
+from pathlib import Path
 
 from t5bridge.artifacts.manifest import Progress
 from t5bridge.artifacts.run_folder import RunFolder
@@ -15,7 +17,7 @@ from t5bridge.system.progress import progress_bar
 from t5bridge.system.subsampling import subsample
 from t5bridge.tasks.sampling import WeightedTask
 from t5bridge.training.batches import Batches, token_count, tokenise
-from t5bridge.training.best_model import Validation, Validator, keep_if_best
+from t5bridge.training.best_model import Validation, Validator, keep_if_best, write_model
 from t5bridge.training.budget import Plan
 from t5bridge.training.checkpoints import (
     load_checkpoint,
@@ -24,6 +26,7 @@ from t5bridge.training.checkpoints import (
 )
 from t5bridge.training.hardware import Machine
 from t5bridge.training.optimiser import schedule
+from t5bridge.training.rounds import Rounds
 from t5bridge.training.signals import stop_requests
 from t5bridge.training.state import State
 from t5bridge.training.step import Learner
@@ -46,10 +49,12 @@ class Trainer:
         weighted_tasks: Sequence[WeightedTask],
         machine: Machine,
         validator: Validator,
+        rounds: Rounds | None = None,
     ) -> None:
         self.run, self.settings, self.machine, self.validator = run, settings, machine, validator
         self.plan = Plan.of(settings, weighted_tasks)
-        tokenizer = load_tokenizer(run.start)
+        self._rounds, self._round = rounds, -1
+        self._tokenizer = tokenizer = load_tokenizer(run.start)
         typical = (
             tokenise(part.task, example, tokenizer)
             for part in weighted_tasks
@@ -66,14 +71,7 @@ class Trainer:
             logger.info(
                 "Resuming after step %d (%d examples).", self.state.step, self.state.examples
             )
-        self.batches = Batches(
-            weighted_tasks,
-            tokenizer,
-            settings.learning,
-            settings.seed,
-            self.state,
-            self.plan.examples,
-        )
+        self.batches = self._batches(weighted_tasks)
         self.tracker = Tracker(
             run, machine.accelerator, settings.hardware.trackers, self.state.step
         )
@@ -84,12 +82,14 @@ class Trainer:
         state, plan = self.state, self.plan
         logger.info("Training to %s on %s.", plan, self.machine)
         bar = progress_bar(shown=self.machine.index == 0)
-        with closing(self.tracker), closing(self.batches), stop_requests() as stop, bar:
+        with closing(self), stop_requests() as stop, bar:
             row = bar.add_task("Training", total=1.0)
             # A stopped run may owe a check.
             if plan.check_is_due(state) or (self.settings.dev.at_start and state.step == 0):
                 self._check()
             while plan.spent(state) < 1:
+                if self._rounds:
+                    self._follow(self._rounds)
                 loss = self._step()
                 must_stop, spent = self._keep_time(stop.is_set()), plan.spent(state)
                 bar.update(row, completed=spent, description=f"Training, loss {loss:.2f}")
@@ -101,6 +101,37 @@ class Trainer:
                     self._save()
                     logger.info("%.0f%%: step %d, loss %.3f.", 100 * spent, state.step, loss)
         self._report_too_long()
+
+    def close(self) -> None:
+        self.batches.close()
+        self.tracker.close()
+
+    def _batches(self, weighted_tasks: Sequence[WeightedTask]) -> Batches:
+        learning, seed = self.settings.learning, self.settings.seed
+        return Batches(
+            weighted_tasks, self._tokenizer, learning, seed, self.state, self.plan.examples
+        )
+
+    def _follow(self, rounds: Rounds) -> None:
+        """Draw from the examples of the round that the next step is in."""
+        state = self.state
+        if (number := state.examples // rounds.length) == self._round:
+            return
+        folder = self.run.cache / "translator"
+
+        def model() -> Path:
+            if state.step:
+                self._save()  # a round that fails must not cost any training
+            learned = self.learner.learned()
+            on_main_process(lambda: write_model(self.run, learned, folder))
+            return folder
+
+        weighted_tasks = rounds.tasks(number, model)
+        on_main_process(lambda: shutil.rmtree(folder, ignore_errors=True))
+        if state.round != number:
+            state.round, state.cursors = number, {}
+        self.batches.close()
+        self.batches, self._round = self._batches(weighted_tasks), number
 
     def _step(self) -> float:
         state = self.state

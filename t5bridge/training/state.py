@@ -8,3 +8,4 @@ class State(Progress):
     """The progress of training, and its place in each task's stream of examples."""
 
     cursors: dict[str, Cursor] = {}
+    round: int | None = None  # that the cursors belong to, in a run that has rounds

@@ -1,0 +1,1 @@
+"""Learning from a graph and documents that nobody has paired."""
