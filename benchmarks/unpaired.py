@@ -1,7 +1,7 @@
 """WebNLG's English data with its pairing destroyed, and the test scores of a run on it.
 
 python benchmarks/unpaired.py split --webnlg release_v3.0 --pairs 100 --out data/100
-python benchmarks/unpaired.py test runs/dual-100 --webnlg release_v3.0 --out results/unpaired/dual-100
+python benchmarks/unpaired.py test runs/dual-100 --webnlg release_v3.0 --out scores/dual-100
 """
 
 import argparse

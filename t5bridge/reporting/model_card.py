@@ -33,7 +33,7 @@ def model_card(name: str, run: RunFolder, packed: ModelBundle) -> str:
     }
     sources = dict.fromkeys(
         "the author's own files" if Path(source).is_absolute() else f"`{source}`"
-        for source in settings.data
+        for source in (*settings.data, *settings.documents)
     )
     examples = f"{run.best.examples:,} examples of " if run.best else ""
     lines = [

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import logging
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, cycle
@@ -27,7 +26,6 @@ from t5bridge.unpaired.pairs import Graph, matched
 
 logger = logging.getLogger(__name__)
 
-_BLANK_LINE = re.compile(r"\n\s*\n")
 _SHORT = 400  # characters of a text that stays whole
 _SURVEYED = 10_000  # texts that are matched before training, for what the bundle keeps of pairs
 
@@ -83,9 +81,9 @@ def with_documents(corpus: Corpus, tasks: Sequence[Task], settings: Settings) ->
     """The training entries become the given pairs, parts of the graph, and the documents' texts."""
     _, parse = both_directions(tasks)
     lang, train, held = parse.lang, corpus.entries.get("train", []), HeldOut(corpus, parse.lang)
-    if not (triples := corpus.triples("train")):
+    if corpus.is_sample or not (triples := corpus.triples("train")):
         raise InputError("documents need a graph beside them; give it with --data")
-    documents = list(_read(settings, lang))
+    documents = list(_read(settings.documents, lang))
     unlabelled = [text for entry in train if not entry.is_labelled for text in entry.texts]
     found = dict.fromkeys(t for each in documents + unlabelled for t in _passages(each, parse))
     texts = [text for text in found if not held.has_text(text)]
@@ -115,8 +113,8 @@ def with_documents(corpus: Corpus, tasks: Sequence[Task], settings: Settings) ->
     )
 
 
-def _read(settings: Settings, lang: str) -> Iterator[str]:
-    for path in settings.documents:
+def _read(paths: Iterable[str], lang: str) -> Iterator[str]:
+    for path in paths:
         yield from (document.text for document in read_documents(path, lang))
 
 

@@ -1,6 +1,7 @@
 """Back-translation in rounds: a large batch of checked pairs, training on them, and again."""
 
 import logging
+import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -105,11 +106,8 @@ class BackTranslation:
             pairs += translator.parsed([text for text in texts if text not in paired])
             pairs += translator.written(graphs)
         worded = {pair.triples for pair in pairs if pair.category == Origin.WRITTEN}
-        patterns = by_patterns((graph for graph in graphs if graph not in worded), self._lang)
-        if not (number or self._starts_able or len(pairs) + len(self._given) >= len(patterns) / 4):
-            # With next to nothing else, they are what teaches a first generator to copy names.
-            patterns = [replace(pair, only_for=("generate", "parse")) for pair in patterns]
-        pairs = [pair for pair in pairs + patterns if not self._held.has_graph(pair.triples)]
+        pairs += by_patterns((graph for graph in graphs if graph not in worded), self._lang)
+        pairs = [pair for pair in pairs if not self._held.has_graph(pair.triples)]
         _report(number, len(texts), len(graphs), pairs)
         return pairs
 
@@ -123,7 +121,7 @@ class BackTranslation:
         return Translator(bridge, self._lang, dict.fromkeys(t.predicate for t in self._facts))
 
     def _given_count(self, job: Job) -> int:
-        return min(len(self._given), round(self._given_share * self._quotas[job]))
+        return min(len(self._given), math.ceil(self._given_share * self._quotas[job]))
 
     def _batch(self, items: Sequence[Item], number: int, count: int) -> list[Item]:
         """A round's own stretch of the items, which are shuffled once and taken in a ring."""
