@@ -94,7 +94,7 @@ def train(settings: Settings, out: StrPath | None = None) -> dict[str, Any]:
         from t5bridge.training.hardware import Machine
         from t5bridge.training.loop import Trainer
         from t5bridge.training.setup.resume import open_for_training
-        from t5bridge.unpaired.rounds import BackTranslation
+        from t5bridge.unpaired.rounds import PairRounds
 
     if settings.student:
         mixture = with_teacher_targets(settings.base, mixture, settings.student.sources)
@@ -104,7 +104,7 @@ def train(settings: Settings, out: StrPath | None = None) -> dict[str, Any]:
         logger.info("Run folder: %s", path)
         validator = DevCheck(run, mixture, settings.dev.entries, machine)
         has_rounds = settings.documents and not settings.student
-        rounds = BackTranslation(run, mixture, machine) if has_rounds else None
+        rounds = PairRounds(run, mixture, machine) if has_rounds else None
         parts = mixture.weighted_tasks
         Trainer(run, run.manifest.settings, parts, machine, validator, rounds).train()
         on_main_process(lambda: calibrate(run, mixture.corpus, machine.threads))

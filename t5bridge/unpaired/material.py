@@ -99,7 +99,7 @@ def with_documents(corpus: Corpus, tasks: Sequence[Task], settings: Settings) ->
 
     surveyed = subsample(texts, _SURVEYED) if settings.unpaired.matching else []
     entries = {text: Entry((), (text,), lang) for text in texts}
-    for pair in matched(surveyed, FactFinder(triples, lang), lang):
+    for pair in matched(surveyed, FactFinder(triples, lang), parse):
         if not held.has_graph(pair.triples):
             entries[pair.texts[0]] = Surveyed(
                 pair.triples, pair.texts, lang, only_for=pair.only_for

@@ -25,7 +25,7 @@ from t5bridge.tasks.task import Job
 from t5bridge.training.hardware import Machine
 from t5bridge.unpaired.matching import FactFinder
 from t5bridge.unpaired.material import HeldOut, Surveyed, both_directions
-from t5bridge.unpaired.pairs import Origin, Translator, by_patterns, matched
+from t5bridge.unpaired.pairs import BackTranslator, Origin, by_patterns, matched
 
 logger = logging.getLogger(__name__)
 
@@ -35,7 +35,7 @@ _GIVEN = 1 / 3  # of a task's examples are given pairs, if there are enough; mor
 _REPEATS = 3  # of a pair in one round, at most, before its task gives up some of its share
 
 
-class BackTranslation:
+class PairRounds:
     """Makes each round's pairs, and keeps them in the run, so that it resumes on the same."""
 
     def __init__(self, run: RunFolder, mixture: TrainingMixture, machine: Machine) -> None:
@@ -92,7 +92,7 @@ class BackTranslation:
         wanted = self._settings.unpaired
         room = {job: quota - self._given_count(job) for job, quota in self._quotas.items()}
         texts = self._batch(self._texts, number, room["generate"])
-        pairs = matched(texts, self._finder, self._lang) if wanted.matching else []
+        pairs = list(matched(texts if wanted.matching else (), self._finder, self._tasks[1]))
         translator = None
         if wanted.back_translation and (number or self._starts_able):
             logger.info("Round %d: the model makes new pairs.", number + 1)
@@ -102,8 +102,8 @@ class BackTranslation:
         count = max(room["parse"] - len(pairs), room["parse"] // 2)
         graphs = self._batch(self._graphs, number, count)
         if translator:
-            paired = {pair.texts[0] for pair in pairs}
-            pairs += translator.parsed([text for text in texts if text not in paired])
+            paired = {pair.texts[0] for pair in pairs if pair.teaches("parse")}
+            pairs += translator.parsed(text for text in texts if text not in paired)
             pairs += translator.written(graphs)
         worded = {pair.triples for pair in pairs if pair.category == Origin.WRITTEN}
         pairs += by_patterns((graph for graph in graphs if graph not in worded), self._lang)
@@ -111,14 +111,14 @@ class BackTranslation:
         _report(number, len(texts), len(graphs), pairs)
         return pairs
 
-    def _translator(self, model: Path) -> Translator:
+    def _translator(self, model: Path) -> BackTranslator:
         # Each pair is checked whole afterwards, so the search need not mend its outputs.
         decoding: dict[str, object] = {"faithful": False}
         if self._machine.can_decode_on_gpu:
             decoding["device"] = "cuda"
         bundle = replace(self._run.bundle, model=model)
         bridge = Bridge.open(bundle, decoding, threads=self._machine.threads, shared=True)
-        return Translator(bridge, self._lang, dict.fromkeys(t.predicate for t in self._facts))
+        return BackTranslator(bridge, self._lang, self._facts)
 
     def _given_count(self, job: Job) -> int:
         return min(len(self._given), math.ceil(self._given_share * self._quotas[job]))
