@@ -88,3 +88,16 @@ mixtures:
       complete-path: 1
       text-path-text: 1
       path-text-path: 1
+  dualtkb-paper:
+    about: The DualTKB paper's own six tasks, which are `dualtkb` without `complete-path`
+    tasks: [path-to-text, text-to-path, text-to-text, path-to-path, text-path-text, path-text-path]
+    languages: [en]
+    both_directions: true
+    judges: [path-to-path, path-to-text]
+    weights:
+      path-to-text: 1
+      text-to-path: 1
+      text-to-text: 1
+      path-to-path: 1
+      text-path-text: 1
+      path-text-path: 1

@@ -6,12 +6,14 @@ Nothing is rewritten on disk, so a run may be read-only.
 from collections.abc import Callable
 from typing import Any
 
-FORMAT = 4
+FORMAT = 5
 
 Defaults = dict[str, dict[str, Any]]
 
 _BEFORE_FORMAT_3 = {"known_facts": False, "known_wording": False}
+_BEFORE_FORMAT_5: Defaults = {"network": {"force_marks": False, "bert_embeddings": False}}
 _BEFORE_FORMAT_4: Defaults = {
+    **_BEFORE_FORMAT_5,
     "dev": {"spacing": 1.0},
     "learning": {"denials": 0.0, "rehearsal": 0.0},
     "split_names": {
@@ -30,6 +32,7 @@ _FORMER_DEFAULTS: dict[int, Defaults] = {
     },
     2: {"decoding": _BEFORE_FORMAT_3, **_BEFORE_FORMAT_4},
     3: _BEFORE_FORMAT_4,
+    4: _BEFORE_FORMAT_5,
 }
 _FIRST_FORMAT = {"places": 2, "phrases": 3}  # of the records that came later
 
@@ -42,7 +45,8 @@ def defaults_of(format_: int) -> Defaults:
 def upgrade_manifest(stored: dict[str, Any]) -> dict[str, Any]:
     settings = dict(stored["settings"])
     for section, values in defaults_of(stored["format"]).items():
-        settings[section] = values | settings.get(section, {})
+        if section != "network" or settings.get(section):  # most runs have none
+            settings[section] = values | settings.get(section, {})
     if stored["format"] < 4 and settings["decoding"].get("batch_size") == 32:
         # It was the default. Today's is faster, and a batch no longer changes any output.
         settings["decoding"] = {k: v for k, v in settings["decoding"].items() if k != "batch_size"}

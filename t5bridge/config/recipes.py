@@ -32,7 +32,9 @@ def resolve_settings(config: StrPath | None, *layers: Mapping[str, Any]) -> Sett
 
 
 def with_defaults(settings: Settings, defaults: Mapping[str, Any]) -> Settings:
-    """Other values for whichever of `defaults` nobody chose."""
+    """Other values for whichever of `defaults` nobody chose. A section that is None stays so."""
+    unset = {name for name, value in settings if value is None}
+    defaults = {name: value for name, value in defaults.items() if name not in unset}
     return resolve_settings(None, defaults, settings.model_dump(exclude_unset=True))
 
 

@@ -114,7 +114,14 @@ class Network(Strict):
     kind: Literal["gru-gru", "bert-gru", "trans-trans"]
     """The kinds of encoder and decoder."""
     bert: str = BERT
-    """The BERT model that gives the tokenizer, and the encoder of `bert-gru`."""
+    """The BERT model that gives the tokenizer, the first embeddings, and the encoder of
+    `bert-gru`."""
+    bert_embeddings: bool = True
+    """Start the embeddings from the principal components of BERT's, and not at random."""
+    bert_layers: PositiveInt | None = None
+    """`bert-gru` keeps only this many of BERT's lowest layers. If unset, all."""
+    freeze_bert: bool = False
+    """`bert-gru` leaves BERT's weights as they are, which is faster."""
     width: PositiveInt = 100
     """The size of the hidden states."""
     layers: PositiveInt = 1
@@ -122,7 +129,11 @@ class Network(Strict):
     heads: PositiveInt = 1
     """The number of attention heads of `trans-trans`."""
     teacher_forcing: float = Field(default=0.2, ge=0, le=1)
-    """How often in training a decoder is fed the true previous token, and not its own."""
+    """How often in training a decoder is fed the true previous token, and not its own. At 1,
+    training is faster."""
+    force_marks: bool = True
+    """Always feed the true token where it or the decoder's own is `<S>`, `<P>`, `<O>` or the end.
+    Without this, partial teacher forcing teaches malformed paths."""
 
     @model_validator(mode="after")
     def _even_heads(self) -> Self:

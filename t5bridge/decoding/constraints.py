@@ -44,7 +44,7 @@ class _TextOpening(State):
         return _Text()
 
 
-ANY_TOKENS, ANY_TEXT = State(), _TextOpening()
+ANY_TEXT = _TextOpening()
 
 
 class Trie(State):

@@ -206,6 +206,9 @@ def _graphs(task: Task, corpus: Corpus, split: str) -> list[Example]:
     if split != "train":
         known = set(corpus.triples("train"))
         graphs = {(path,): None for graph in graphs for path in graph if path not in known}
+    elif task.least_degree > 1:
+        linked = _well_linked(Graph(corpus.triples(split)), task)
+        graphs = {g: None for g in graphs if all({t.subject, t.object} <= linked for t in g)}
     return [Example(graph, (graph,)) for graph in graphs]
 
 
@@ -214,7 +217,7 @@ def _missing_nodes(task: Task, corpus: Corpus, split: str) -> list[Example]:
     if split != "train":
         return _graphs(task, corpus, split)
     graph = Graph(corpus.triples(split))
-    linked = {node for node, links in graph.links.items() if len(links) >= task.least_degree}
+    linked = _well_linked(graph, task)
     examples = []
     for query, answers in graph.answers.items():
         wanted = [answer for answer in answers if answer in linked and query.node in linked]
@@ -223,6 +226,10 @@ def _missing_nodes(task: Task, corpus: Corpus, split: str) -> list[Example]:
             informed = graph.with_neighbours(query, task.neighbours, hidden=some)
             examples.append(Example(informed, tuple(map(plain_entity, some))))
     return examples
+
+
+def _well_linked(graph: Graph, task: Task) -> set[str]:
+    return {node for node, links in graph.links.items() if len(links) >= task.least_degree}
 
 
 class Builder(NamedTuple):

@@ -2,7 +2,14 @@
 
 from typing import Literal, Self
 
-from pydantic import NonNegativeInt, PositiveFloat, PositiveInt, field_validator, model_validator
+from pydantic import (
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+    model_validator,
+)
 
 from t5bridge.config.validation import Strict
 from t5bridge.languages.language import language_code
@@ -53,7 +60,10 @@ class Task(Strict):
     neighbours: NonNegativeInt = 0
     """For completion, how many neighbours of the query's node the model is shown."""
     least_degree: PositiveInt = 1
-    """Completion trains only on triples whose nodes each have this many edges."""
+    """Completion and `graphs` train only on triples whose nodes each have this many edges."""
+    masking: float | None = Field(default=None, gt=0, le=1)
+    """The share of tokens that `masked-tokens` hides, or of paths in which `masked-nodes` hides a
+    node. If unset, 0.1 and 0.5."""
     single: bool = False
     """Whether the data has one triple to a sentence, so that inputs are cut to match. Dual learning
     sets this itself."""

@@ -39,11 +39,12 @@ def supervised(task: Task, examples: list[Tokens], context: ObjectiveContext) ->
 def masked_tokens(task: Task, examples: list[Tokens], context: ObjectiveContext) -> list[Tokens]:
     """DualTKB's reconstruction of a sentence, of which each token may be masked."""
     start, (mask,) = len(context.ids(task.prefix)), context.ids(MASK)
+    share = task.masking or _MASKED_TOKENS
     noised = []
     for source, targets in examples:
         masked = np.array(source)
         text = masked[start:-1]
-        text[context.random.random(len(text)) < _MASKED_TOKENS] = mask
+        text[context.random.random(len(text)) < share] = mask
         noised.append(Tokens(masked.tolist(), targets))
     return noised
 
@@ -57,7 +58,7 @@ def masked_nodes(task: Task, examples: list[Tokens], context: ObjectiveContext) 
         masked = list(source)
         spans = list(pairwise([*cuts, len(source) - 1]))
         for head, tail in reversed(list(zip(spans[::3], spans[2::3], strict=True))):
-            if context.random.random() < _MASKED_PATHS:
+            if context.random.random() < (task.masking or _MASKED_PATHS):
                 mark, end = (head, tail)[context.random.integers(2)]
                 masked[mark + 1 : end] = [mask]
         noised.append(Tokens(masked, targets))
@@ -72,7 +73,7 @@ def back_translation(task: Task, examples: list[Tokens], context: ObjectiveConte
     limits = [min(room, 2 * len(target) + _SPARE_TOKENS) for target in targets]
     outputs = context.decode([[*there, *target] for target in targets], limits)
     return [
-        Tokens([*back, *(token for token in output.tokens if token > END_ID), END_ID], [target])
+        Tokens([*back, *(token for token in output if token > END_ID), END_ID], [target])
         for output, target in zip(outputs, targets, strict=True)
     ]
 

@@ -10,8 +10,9 @@ import torch
 from tokenizers import Tokenizer
 
 from t5bridge.config.settings import Settings
-from t5bridge.decoding.greedy import Decoded, greedy_search
+from t5bridge.decoding.greedy import greedy_search
 from t5bridge.models.adapters import Adapter
+from t5bridge.models.dualtkb.layers import lower_frozen_bert
 from t5bridge.models.loading import load_network
 from t5bridge.models.packing import Tokens, pack
 from t5bridge.models.t5.low_rank import lower_frozen_weights
@@ -40,6 +41,7 @@ class Learner:
         rates = peak_rates(self.network, learning)
         if machine.precision == "bf16":
             lower_frozen_weights(self.network)
+            lower_frozen_bert(self.network)
         self._spread = machine.spread(self.network)
         self.optimiser = make_optimiser(self.network, rates)
         self._softmax = SoftmaxSampler(typical, size) if learning.sample_softmax else None
@@ -57,10 +59,10 @@ class Learner:
             return Adapter.of(arrays, self.network.shared.learned_ids)
         return self.network.as_saved(weights)
 
-    def decode(self, sources: Sequence[list[int]], limits: Sequence[int]) -> list[Decoded]:
+    def decode(self, sources: Sequence[list[int]], limits: Sequence[int]) -> list[list[int]]:
         """Greedy outputs, for back-translation. Every process must ask, and gets them all."""
 
-        def work(share: Sequence[int]) -> list[Decoded]:
+        def work(share: Sequence[int]) -> list[list[int]]:
             return greedy_search(
                 self.network, [sources[i] for i in share], [limits[i] for i in share]
             )

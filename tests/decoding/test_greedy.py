@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from t5bridge.decoding.beam_search import Goal, beam_search
-from t5bridge.decoding.constraints import Trie
+from t5bridge.decoding.constraints import State, Trie
 from t5bridge.decoding.greedy import greedy_search
 from t5bridge.decoding.torch_steps import TorchSteps
 from t5bridge.models.dualtkb.network import DualConfig, DualNetwork
@@ -13,9 +13,9 @@ SOURCES = [[7, 9, 12, 1], [7, 30, 1], [7, 5, 5, 8, 20, 21, 1]]
 NODES = [[a, 1] for a in range(3, 9)] + [[a, b, 1] for a in range(3, 12) for b in range(3, 7)]
 
 
-def small(kind, teacher_forcing=1.0):
+def small(kind):
     torch.manual_seed(0)
-    shape = {"kind": kind, "width": 12, "layers": 2, "heads": 3, "teacher_forcing": teacher_forcing}
+    shape = {"kind": kind, "width": 12, "layers": 2, "heads": 3, "teacher_forcing": 1}
     return DualNetwork(DualConfig(network=shape, pieces=40, path_prefixes=(7,))).eval()
 
 
@@ -30,11 +30,14 @@ def likelihoods(network, source, targets):
     return [-part.sum().item() for part in losses.split(list(map(len, targets)))]
 
 
-def test_writing_in_a_batch_gives_the_likelihood_that_training_does(network):
+def test_writing_in_a_batch_takes_the_tokens_that_training_finds_likeliest(network):
     written = greedy_search(network, SOURCES, [3, 6, 4])
-    for source, limit, (tokens, score) in zip(SOURCES, [3, 6, 4], written, strict=True):
-        assert len(tokens) == limit or tokens[-1] == 1
-        assert [score] == pytest.approx(likelihoods(network, source, [tokens]), abs=1e-3)
+    goals = [Goal(source, limit, constraint=State()) for source, limit in enumerate([3, 6, 4])]
+    searched = beam_search(TorchSteps(network, SOURCES), goals)
+    for source, goal, tokens, ((best,), _) in zip(SOURCES, goals, written, searched, strict=True):
+        assert len(tokens) == goal.limit or tokens[-1] == 1
+        assert tokens == list(best.tokens)
+        assert [best.score] == pytest.approx(likelihoods(network, source, [tokens]), abs=1e-3)
 
 
 @pytest.mark.parametrize("width", [2, 12, 100])
@@ -46,20 +49,3 @@ def test_the_search_returns_exactly_the_top_of_the_full_ranking(network, width):
         full = sorted(enumerate(likelihoods(network, source, NODES)), key=lambda pair: -pair[1])
         assert sure == pytest.approx(dict(full[: len(sure)]), abs=1e-3)
         assert (width == 100) == (len(sure) == len(NODES))
-
-
-def test_each_prefix_trains_its_own_decoder_alone():
-    network = small("gru-gru")
-    network(pack([Tokens([7, 9, 1], [[4, 1]])], "cpu")).sum().backward()
-    assert network.paths.bias.grad.any()
-    assert not any(weight.grad.any() for weight in network.sentences.parameters())
-
-
-def test_without_teacher_forcing_a_decoder_never_sees_the_truth():
-    def last_losses(network):
-        batch = pack([Tokens([7, 9, 1], [[4, 5, 1], [20, 21, 1]])], "cpu")
-        return network(batch)[[2, 5]].tolist()
-
-    free, forced = last_losses(small("gru-gru", 0.0)), last_losses(small("gru-gru", 1.0))
-    assert free[0] == pytest.approx(free[1])
-    assert forced[0] != pytest.approx(forced[1])

@@ -10,11 +10,10 @@ from safetensors.torch import load_file
 import t5bridge
 from t5bridge.config.recipes import resolve_settings
 from t5bridge.corpora.sources.discovery import KNOWLEDGE_SAMPLE, SAMPLE
-from t5bridge.decoding.greedy import Decoded
 from t5bridge.errors import InputError
 from t5bridge.inference.completion import NodeRanker
 from t5bridge.models.vocabulary.tokenizer import load_tokenizer
-from t5bridge.tasks.examples import Example
+from t5bridge.tasks.examples import Example, examples_of
 from t5bridge.tasks.mixture import TrainingMixture
 from t5bridge.tasks.registry import Registry
 from t5bridge.training.batches import tokenise
@@ -41,8 +40,9 @@ def taught(mixture="dualtkb", **settings):
     return {part.task.name for part in training_mixture(mixture, **settings).weighted_tasks}
 
 
-def lessons(run, name, side, count, write=None):
-    task, tokenizer = Registry().tasks[name], load_tokenizer(run / "model")
+def lessons(run, name, side, count, write=None, **changes):
+    task = Registry().tasks[name].model_copy(update=changes)
+    tokenizer = load_tokenizer(run / "model")
     tokens = tokenise(task, Example(side, (side,)), tokenizer)
     context = ObjectiveContext(tokenizer, 512, np.random.default_rng(0), write)
     made = OBJECTIVES[task.objective](task, [tokens] * count, context)
@@ -66,12 +66,29 @@ def test_half_of_the_paths_lose_a_whole_node(run):
     assert counts == pytest.approx([500, 250, 250], rel=0.15)
 
 
+def test_a_task_may_set_how_much_is_masked(run):
+    paths = lessons(run, "path-to-path", DOG, 50, masking=1)
+    assert all(source.count("<extra_id_0>") == 1 for source in paths)
+    texts = lessons(run, "text-to-text", "a " * 20, 100, masking=0.5)
+    assert " ".join(texts).count("<extra_id_0>") == pytest.approx(1000, rel=0.1)
+
+
+def test_paths_may_be_limited_to_well_linked_nodes(tmp_path):
+    (tmp_path / "train.txt").write_text("a | r | b\nb | r | c\nc | r | a\nc | r | leaf\n")
+    (tmp_path / "dev.txt").write_text("a | r | stranger\n")
+    settings = {"data": str(tmp_path), "tasks.path-to-path.least_degree": 2}
+    mixture = training_mixture("path-to-path", **settings)
+    (part,) = mixture.weighted_tasks
+    assert {example.source[0].object for example in part.examples} == {"a", "b", "c"}
+    assert len(examples_of(part.task, mixture.corpus, "dev")) == 1
+
+
 def test_back_translation_learns_from_the_networks_own_output(run):
     tokenizer = load_tokenizer(run / "model")
 
     def write(sources, limits):
         assert [tokenizer.decode(s) for s in sources] == ["Extract triples: a dog can bark"]
-        return [Decoded(tokenizer.encode("<S> dog").ids, 0.0)]
+        return [tokenizer.encode("<S> dog").ids]
 
     assert lessons(run, "text-path-text", "a dog can bark", 1, write) == [
         "Generate in English: <S> dog"
@@ -209,21 +226,66 @@ def test_ranking_is_filtered_by_dev_and_never_by_false_rows(run, tmp_path, monke
     assert tail_mrr("spoon", "mammal", "animal") == 50
 
 
+def small_network(bert):
+    settings = QUICK | {"data": [], "network.bert": str(bert), "network.width": 12}
+    return settings | {"learning.batch_tokens": 200, "dev.entries": 2, "decoding.max_tokens": 12}
+
+
+def assert_same_checkpoints(*runs):
+    one, other = (load_file(run / "checkpoint.safetensors") for run in runs)
+    torch.testing.assert_close(one, other, rtol=0, atol=0)
+
+
 @pytest.mark.parametrize("kind", ["gru-gru", "bert-gru", "trans-trans"])
 def test_the_papers_networks_train_resume_exactly_and_answer(kind, tiny_bert, tmp_path):
-    settings = QUICK | {"data": [], "network.bert": str(tiny_bert), "network.width": 12}
-    settings |= {"learning.batch_tokens": 200, "dev.entries": 2, "decoding.max_tokens": 12}
+    settings = small_network(tiny_bert)
     for name, steps in ("whole", 3), ("resumed", 2), ("resumed", 3):
         own = settings | {"budget.steps": steps}
         t5bridge.finetune(config=f"dualtkb-{kind}", settings=own, out=tmp_path / name)
-    whole, resumed = (
-        load_file(tmp_path / n / "checkpoint.safetensors") for n in ("whole", "resumed")
-    )
-    torch.testing.assert_close(whole, resumed, rtol=0, atol=0)
+    assert_same_checkpoints(tmp_path / "whole", tmp_path / "resumed")
     bridge = t5bridge.load(tmp_path / "whole")
     assert len(bridge.complete("? | IsA | bird", 4)) == 4
     scores = t5bridge.evaluate(tmp_path / "whole", metrics=["ged=none"], limit=2)
     assert len(scores["tasks"]) == 6
+
+
+@pytest.mark.parametrize("kind", ["gru-gru", "bert-gru", "trans-trans"])
+def test_the_quick_recipes_resume_exactly(kind, tiny_bert, tmp_path):
+    settings = small_network(tiny_bert) | {"tasks.path-to-path.least_degree": 1}
+    settings |= {
+        "network.bert_layers": 1,
+        "hardware.precision": "bf16",
+        "learning.schedule": "noam",
+    }
+    for name, steps in ("whole", 3), ("resumed", 2), ("resumed", 3):
+        own = settings | {"budget.steps": steps}
+        t5bridge.finetune(config=f"dualtkb-{kind}-quick", settings=own, out=tmp_path / name)
+    assert_same_checkpoints(tmp_path / "whole", tmp_path / "resumed")
+
+
+def test_a_network_of_format_4_resumes_as_it_began(tiny_bert, tmp_path):
+    former = {"force_marks": False, "bert_embeddings": False}
+
+    def train(name, steps, **network):
+        own = small_network(tiny_bert) | {"budget.steps": steps}
+        own |= {f"network.{key}": value for key, value in network.items()}
+        t5bridge.finetune(config="dualtkb-gru-gru", settings=own, out=tmp_path / name)
+
+    train("new", 3, **former)
+    train("old", 1, **former)
+    manifest, blueprint = (tmp_path / "old" / name for name in ("run.json", "start/config.json"))
+    stored = json.loads(manifest.read_text())
+    network = {k: v for k, v in stored["settings"]["network"].items() if k not in former}
+    stored["settings"]["network"] = network
+    manifest.write_text(json.dumps(stored | {"format": 4}))
+    shape = {k: v for k, v in json.loads(blueprint.read_text()).items() if k != "anchors"}
+    blueprint.write_text(json.dumps(shape | {"network": network}))
+
+    train("old", 2)
+    train("old", 3)
+    assert_same_checkpoints(tmp_path / "old", tmp_path / "new")
+    with pytest.raises(InputError, match="force_marks was False"):
+        train("old", 4, force_marks=True)
 
 
 @pytest.mark.parametrize("kind", ["t5-fsdp", "gru-ddp"])

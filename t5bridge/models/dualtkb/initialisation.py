@@ -6,11 +6,14 @@ from typing import Any
 
 import torch
 from tokenizers import AddedToken, Tokenizer, decoders, models, processors
+from torch import Tensor
+from torch.nn import functional
 
 from t5bridge.artifacts.bundle import WEIGHTS
 from t5bridge.config.settings import Network
 from t5bridge.errors import InputError
 from t5bridge.models.bert import load_bert, load_bert_tokenizer
+from t5bridge.models.dualtkb.layers import BertEncoder, TransformerDecoder
 from t5bridge.models.dualtkb.network import DualConfig, DualNetwork
 from t5bridge.models.saving import save_tensors
 from t5bridge.models.vocabulary.tokenizer import END, END_ID, PAD
@@ -29,23 +32,55 @@ def write_dual_network(folder: Path, shape: Network, tasks: Sequence[Task], seed
     rows = {mark: rows[piece] for mark, piece in marks.items()} | rows
     tokenizer = _tokenizer(theirs, list(rows), list(marks))
 
-    bert = load_bert(shape.bert) if shape.kind == "bert-gru" else None
+    is_encoder = shape.kind == "bert-gru"
+    bert = _bert(shape, list(rows.values())) if is_encoder or shape.bert_embeddings else None
     blueprint = DualConfig(
         network=shape,
         pieces=len(rows),
         path_prefixes=tuple(list(marks).index(p) for p, is_path in sides.items() if is_path),
-        bert=bert.config.to_diff_dict() | {"vocab_size": len(rows)} if bert else {},
+        anchors=tuple(map(list(marks).index, (END, *ROLE_MARKS))) if shape.force_marks else (),
+        bert=bert.config.to_diff_dict() if bert and is_encoder else {},
     )
     torch.manual_seed(seed)
-    weights: dict[str, torch.Tensor] = dict(DualNetwork(blueprint).named_parameters())
-    if bert:
-        table = bert.get_input_embeddings().weight
-        table.data = table.data[list(rows.values())]
-        weights |= dict(bert.named_parameters("encoder.pretrained"))
+    network = DualNetwork(blueprint)
+    if isinstance(network.encoder, BertEncoder) and bert:
+        network.encoder.pretrained = bert
+    if bert and shape.bert_embeddings:
+        _adopt_embeddings(network, bert.get_input_embeddings().weight, len(marks))
+    for module in network.modules():
+        if isinstance(module, TransformerDecoder):
+            module.begin_as_copier()
     with atomic(folder) as draft:
-        save_tensors(weights, draft / WEIGHTS)
+        save_tensors(dict(network.named_parameters()), draft / WEIGHTS)
         tokenizer.save(str(draft / "tokenizer.json"))
         (draft / "config.json").write_text(blueprint.model_dump_json(indent=1), encoding="utf-8")
+
+
+def _bert(shape: Network, rows: list[int]) -> Any:
+    """With as many layers as are used, and its embeddings in the order of our pieces."""
+    bert = load_bert(shape.bert)
+    config, table = bert.config, bert.get_input_embeddings().weight
+    if (depth := shape.bert_layers or config.num_hidden_layers) > config.num_hidden_layers:
+        raise InputError(f"network.bert_layers: {shape.bert} has only {config.num_hidden_layers}")
+    bert.encoder.layer, table.data = bert.encoder.layer[:depth], table.data[rows]
+    config.num_hidden_layers, config.vocab_size = depth, len(rows)
+    if shape.freeze_bert:
+        config.hidden_dropout_prob = config.attention_probs_dropout_prob = 0.0
+    return bert
+
+
+@torch.no_grad()
+def _adopt_embeddings(network: DualNetwork, theirs: Tensor, marks: int) -> None:
+    """Each piece starts as the principal components of BERT's embedding of it.
+
+    The marks keep their random rows, since BERT has one piece for several of them.
+    """
+    centred = functional.normalize(theirs[marks:] - theirs[marks:].mean(0))
+    axes = torch.linalg.eigh(centred.T @ centred).eigenvectors.flip(1)[:, : network.table.shape[1]]
+    network.table[marks:, : axes.shape[1]] = centred @ axes
+    network.table[marks:] = functional.normalize(network.table[marks:])
+    if isinstance(network.encoder, BertEncoder):  # so that a piece's state resembles its row
+        network.encoder.narrow.weight[: axes.shape[1]] = axes.T
 
 
 def _sides(tasks: Sequence[Task]) -> dict[str, bool]:

@@ -9,6 +9,8 @@ from torch import Tensor, nn
 # then its own past.
 Past = list[Tensor]
 
+_COPIED = 0.7  # of a source's state, by each layer of a new Transformer decoder
+
 
 class GruEncoder(nn.Module):
     """The encoder of GRU-GRU."""
@@ -24,11 +26,12 @@ class GruEncoder(nn.Module):
 class BertEncoder(nn.Module):
     """The pretrained encoder of BERT-GRU."""
 
-    def __init__(self, config: dict[str, Any], width: int) -> None:
+    def __init__(self, config: dict[str, Any], width: int, is_frozen: bool) -> None:
         from transformers import BertConfig, BertModel
 
         super().__init__()
         self.pretrained = BertModel(BertConfig(**config), add_pooling_layer=False)
+        self.pretrained.requires_grad_(not is_frozen)
         self.narrow = nn.Linear(self.pretrained.config.hidden_size, width)
 
     def forward(self, tokens: Tensor, padding: Tensor) -> Tensor:
@@ -74,7 +77,21 @@ class GruDecoder(nn.Module):
             state = hidden[depth] = cell(state, hidden[depth])
         scores = (memory * self.query(state)[:, None]).sum(-1) * state.shape[-1] ** -0.5
         context = (scores.masked_fill(padding, -torch.inf).softmax(-1)[..., None] * memory).sum(1)
-        return context + self.blend(torch.cat([state, context], -1)), [memory, padding, *hidden]
+        return self._output(state, context), [memory, padding, *hidden]
+
+    def at_once(self, states: Tensor, memory: Tensor, padding: Tensor) -> Tensor:
+        """Every step of `forward`, where the inputs are known beforehand."""
+        first = self.start(memory, padding)[-1].expand(len(self.cells), -1, -1).contiguous()
+        weights = tuple(self.cells.parameters())
+        states, _ = torch.gru(
+            states, first, weights, True, len(self.cells), 0.0, self.training, False, True
+        )
+        scores = self.query(states) @ memory.mT * states.shape[-1] ** -0.5
+        context = scores.masked_fill(padding[:, None], -torch.inf).softmax(-1) @ memory
+        return self._output(states, context)
+
+    def _output(self, states: Tensor, context: Tensor) -> Tensor:
+        return context + self.blend(torch.cat([states, context], -1))
 
 
 class TransformerDecoder(nn.Module):
@@ -83,10 +100,21 @@ class TransformerDecoder(nn.Module):
     def __init__(self, width: int, layers: int, heads: int) -> None:
         super().__init__()
         self.layers = nn.ModuleList(
-            nn.TransformerDecoderLayer(width, heads, 4 * width, 0, batch_first=True)
+            nn.TransformerDecoderLayer(
+                width, heads, 4 * width, 0, batch_first=True, norm_first=True
+            )
             for _ in range(layers)
         )
         self.norm = nn.LayerNorm(width)
+
+    @torch.no_grad()
+    def begin_as_copier(self) -> None:
+        """Pass on unchanged what is attended to in the source, so only where to look is unknown."""
+        layer: Any
+        for layer in self.layers:
+            attention = layer.multihead_attn
+            nn.init.eye_(attention.in_proj_weight.chunk(3)[-1])
+            nn.init.eye_(attention.out_proj.weight).mul_(_COPIED)
 
     def start(self, memory: Tensor, padding: Tensor) -> Past:
         return [memory, padding, *(memory[:, :0] for _ in self.layers)]
@@ -102,6 +130,25 @@ class TransformerDecoder(nn.Module):
             state = state + layer.multihead_attn(layer.norm2(state), memory, memory, padding)[0]
             state = state + layer.linear2(layer.linear1(layer.norm3(state)).relu())
         return self.norm(state[:, 0]), [memory, padding, *seen]
+
+    def at_once(self, states: Tensor, memory: Tensor, padding: Tensor) -> Tensor:
+        """Every step of `forward`, where the inputs are known beforehand."""
+        count = states.shape[1]
+        states = states + _positions(count, states)
+        later = states.new_ones(count, count, dtype=torch.bool).triu(1)
+        for layer in self.layers:
+            states = layer(
+                states, memory, later, memory_key_padding_mask=padding, tgt_is_causal=True
+            )
+        return self.norm(states)
+
+
+def lower_frozen_bert(network: nn.Module) -> None:
+    """Hold its linear layers in bf16, which autocast would otherwise cast them to in every call."""
+    for encoder in (part for part in network.children() if isinstance(part, BertEncoder)):
+        for layer in encoder.modules():
+            if isinstance(layer, nn.Linear) and not layer.weight.requires_grad:
+                layer.bfloat16()
 
 
 def _positions(count: int, like: Tensor) -> Tensor:

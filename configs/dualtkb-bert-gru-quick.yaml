@@ -1,0 +1,18 @@
+# The paper's BERT-GRU, for a few minutes of one core.
+#   t5bridge finetune --config dualtkb-bert-gru-quick --out runs/bert-gru
+# Completing a path is the hard task, so it gets most examples, all masked, between well-linked nodes.
+# BERT is cut to its two lowest layers, and frozen.
+mixture: dualtkb-paper
+data: [conceptnet, omcs]
+network: {kind: bert-gru, width: 100, layers: 1, teacher_forcing: 1, bert_layers: 2, freeze_bert: true}
+budget: {examples: 150000}
+dual: {mutual: true, supervision: 0.5}
+tasks:
+  path-to-path: {masking: 1, least_degree: 3}
+  text-path-text: {burst: 64}
+  path-text-path: {burst: 64}
+mixing:
+  weights: {path-to-path: 8}
+learning: {renaming: 0, rate: 0.004, relative_rate: false, batch_tokens: 1536}
+decoding: {known_wording: false, known_facts: false, faithful: false} # the network alone is judged
+dev: {every: 1000000}
