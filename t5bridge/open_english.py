@@ -25,19 +25,21 @@ from t5bridge.triples.markup import unescape
 logger = logging.getLogger(__name__)
 
 WRITER = "google/flan-t5-base"
+_MARGIN = 4.0  # a text with every fact is often less likely than one that drops some
 
 
 def make_open_english() -> None:
     store(lambda: assemble(open_data(), written_by_base))
 
 
-def written_by_base(graphs: Sequence[Graph], base: str = WRITER) -> list[str]:
+def written_by_base(graphs: Sequence[Graph], base: str = WRITER) -> list[list[str]]:
     logger.info("%s writes texts for %d made-up graphs. This happens once.", base, len(graphs))
-    task, decoding = Registry().tasks["describe"], Decoding()
+    task, decoding = Registry().tasks["describe"], Decoding(beams=5, margin=_MARGIN)
     with TemporaryDirectory() as temporary:
         folder = Path(temporary)
         save_model(*fit_base(base, Counter(), [], Vocabulary()), decoding, folder / "model")
         Memory(CanonicalNames.of([]), SeenPieces("", {}), {}).save(folder)
         bundle = ModelBundle(folder, folder / "model", (task,), decoding, Learning())
         requests = [SearchRequest(task, linearise(graph)) for graph in graphs]
-        return [unescape(best.text) for best, *_ in open_engine(bundle, decoding).search(requests)]
+        beams = open_engine(bundle, decoding).search(requests)
+        return [[unescape(each.text) for each in beam if each.finished] for beam in beams]

@@ -30,7 +30,7 @@ def entry(text, *lines):
     ],
 )
 def test_a_written_text_is_kept_only_if_it_has_the_value_and_no_more(value, text, span):
-    entries = list(written_entries([(Triple("Vela", "value", value),)], [text]))
+    entries = list(written_entries([(Triple("Vela", "value", value),)], [["Vela.", text]]))
     assert [each.triples[0].object for each in entries] == ([value, span] if span else [])
 
 
@@ -55,6 +55,20 @@ def test_a_row_is_completed_with_the_rest_of_its_list():
         "2011",
     ]
     assert not completed.teaches("parse")
+
+
+@pytest.mark.parametrize(
+    ("text", "subject"),
+    [
+        ("Ann Marie Lee (born 1950) works in Oslo.", "Ann Marie Lee"),
+        ("Lee works in Oslo.", "Lee"),
+        ("The film was shot by Bo Strand in Oslo.", "film"),
+    ],
+)
+def test_a_subject_is_what_the_sentence_calls_it(text, subject):
+    (completed,) = completed_entries([entry(text, "Ann Lee | place | Oslo")], "movie")
+    assert completed.triples == (Triple(subject, "place", "Oslo"),)
+    assert (Triple("Bo Strand", "place", "Oslo") in completed.unstated) == (subject == "film")
 
 
 def document(name):
@@ -84,7 +98,7 @@ def test_no_test_sentence_is_in_the_corpus():
     )
     data = OpenData([], [kelm], {"book": [kept, test]}, frozenset(test.texts), [], {})
 
-    splits = assemble(data, lambda graphs: [""] * len(graphs))
+    splits = assemble(data, lambda graphs: [[]] * len(graphs))
 
     train, dev = ({each.texts[0] for each in splits[name]} for name in ("train", "dev"))
     assert kept.texts[0] in train | dev
@@ -94,5 +108,5 @@ def test_no_test_sentence_is_in_the_corpus():
 
 def test_an_untouched_base_writes_a_text_for_each_graph(tiny_bases):
     graphs = [(Triple("Oslo", "country", "Norway"),), (Triple("Łódź", "country", "Poland"),)]
-    texts = written_by_base(graphs, str(tiny_bases["flan"]))
-    assert [type(text) for text in texts] == [str, str]
+    beams = written_by_base(graphs, str(tiny_bases["flan"]))
+    assert [type(texts) for texts in beams] == [list, list]

@@ -21,11 +21,12 @@ from t5bridge.languages.denial import small_talk
 from t5bridge.languages.language import ENGLISH
 
 _WRITTEN_GRAPHS = 2400
-_ASSEMBLED_TEXTS = 3000
+_ASSEMBLED_TEXTS = 4500
 _FACTLESS_TEXTS = 120
-_LONGEST_TEXT = 330  # characters
+_LONGEST_TEXT = 400  # characters
 _GENERATED_EVERY = 5
 _DEV_EVERY = 50
+_REPEATS = 2  # of real sentences under a schema, which are few; each time with other questions
 # Text in other alphabets would add pieces to the tokenizer. Ã, Â and Å begin garbled letters.
 _CLEAN = re.compile(r"(?:(?![ÃÂÅâ])[ -~°µ£À-ſ–−€’])*")
 
@@ -59,7 +60,7 @@ def assemble(data: OpenData, write: Writer) -> dict[str, list[Entry]]:
         *sentence_entries(data.redocred, data.property_labels, book.random),
     ]
     for ontology, rows in data.text2kgbench.items():
-        entries += completed_entries(rows, ontology)
+        entries += list(completed_entries(rows, ontology)) * _REPEATS
 
     splits: dict[str, list[Entry]] = {"train": [], "dev": []}
     numbers: dict[str, int] = {}

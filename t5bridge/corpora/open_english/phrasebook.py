@@ -16,6 +16,7 @@ _SLOT = re.compile(r"\{(\w+)\}|[#%^]")
 _CHARACTERS = {"#": digits, "%": digits[1:], "^": ascii_uppercase}
 _ISO = re.compile(r"(\d{4})-(\d\d)(?:-(\d\d))?")
 _ARTICLE = re.compile(r"^(?:the|a) ")
+_MORE_OBJECTS = (0,) * 14 + (1, 1, 1, 2, 2, 3, 4)
 
 
 class Fact(NamedTuple):
@@ -28,10 +29,14 @@ class Fact(NamedTuple):
     phrases: Sequence[str]
     subject_kind: str
     object_kind: str
+    more_objects: tuple[str, ...] = ()  # listed after the first
 
     @property
-    def triple(self) -> Triple:
-        return Triple(_ARTICLE.sub("", self.subject), self.label, _ARTICLE.sub("", self.object))
+    def triples(self) -> tuple[Triple, ...]:
+        subject, *objects = (
+            _ARTICLE.sub("", name) for name in (self.subject, self.object, *self.more_objects)
+        )
+        return tuple(Triple(subject, self.label, object_) for object_ in objects)
 
 
 def spellings(name: str) -> list[str]:
@@ -56,7 +61,8 @@ class Phrasebook:
     def __init__(self, words: Sequence[str], random: Random) -> None:
         book = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
         self._fillers, self._relations = book["fillers"], book["relations"]
-        self._openings = book["openings"]
+        self._openings, self._listed = book["openings"], set(book["listed"])
+        self._nouns, self._attributes = book["nouns"], book["attributes"]
         self._words, self.random = words, random
 
     def fill(self, kind: str) -> str:
@@ -99,7 +105,15 @@ class Phrasebook:
         self.random.shuffle(free)
         free.sort(key=lambda line: lines[line][0] != fact.object_kind)
         rivals = (self._fact(fact.subject, fact.subject_kind, line) for line in free)
-        return [rival._replace(object=fact.object) for rival in rivals]
+        return [rival._replace(object=fact.object, more_objects=()) for rival in rivals]
+
+    def noun(self, kind: str) -> str | None:
+        """What a text calls a thing of this kind in place of its name."""
+        return self.random.choice(self._nouns.get(kind, [None]))
+
+    def attribute(self, kind: str) -> str | None:
+        """Words that may stand before such a name, and are no part of it."""
+        return self.random.choice(self._attributes.get(kind, [None]))
 
     def opening(self) -> str:
         return self.random.choice(self._openings)
@@ -107,7 +121,9 @@ class Phrasebook:
     def _fact(self, subject: str, kind: str, line: str) -> Fact:
         object_kind, *phrases = self._relations[kind][line]
         label = self.random.choice(line.split(", "))
-        object_ = self.fill(object_kind)
+        more = self.random.choice(_MORE_OBJECTS) if object_kind in self._listed else 0
+        object_, *others = dict.fromkeys(self.fill(object_kind) for _ in range(1 + more))
+        is_noun, listed = label[0] != "~", tuple(each for each in others if each != subject)
         return Fact(
-            subject, label.lstrip("~"), object_, label[0] != "~", phrases, kind, object_kind
+            subject, label.lstrip("~"), object_, is_noun, phrases, kind, object_kind, listed
         )

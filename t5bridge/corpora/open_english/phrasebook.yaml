@@ -258,3 +258,33 @@ relations:
 
 # Words around a sentence that change none of its facts.
 openings: ["According to the report,", "As expected,", "In fact,", "Records show that", "Today,", "The file confirms that", "Meanwhile,", "Despite some doubts,", "It is well known that", "Not surprisingly,", "Although few noticed,"]
+
+# The kinds of object of which a relation may have several.
+listed: [person, company, goods, product, school, team, award, language, machine, part, material, quantity, drug, illness, symptom, protein, organ, service, format, code_language, food, habitat, ingredient]
+
+# What a thing is called in place of its name.
+nouns:
+  person: [veteran, newcomer, volunteer, candidate]
+  company: [company, firm, business, venture]
+  machine: [machine, unit, device, prototype]
+  drug: [drug, medicine, compound]
+  illness: [disease, condition, disorder]
+  protein: [protein, enzyme]
+  record: [record, entry, request]
+  service: [service, tool, application]
+  place: [site, landmark, structure]
+  town: [town, village, settlement]
+  work: [story, work, drama, thriller]
+  creature: [species, animal]
+  dish: [dish, recipe]
+
+# What may stand before a name.
+attributes:
+  person: [fellow veteran, the young, longtime colleague, newcomer, the well-known, "an old friend,", the late]
+  company: [the start-up, the family firm, rival, industry giant, the privately held, "a small business,"]
+  town: [the town of, nearby, the small village of, downtown]
+  team: [local club, league side, top-flight club]
+  drug: [the drug, generic, oral]
+  machine: [the nearby, the older, the newly installed]
+  service: [the legacy, the internal]
+  award: [prestigious, annual, first]

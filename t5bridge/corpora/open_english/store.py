@@ -11,7 +11,7 @@ from t5bridge.system.cache import cache_folder, cached
 
 OPEN_ENGLISH = "open-english"
 
-_FOLDER = f"corpora/{OPEN_ENGLISH}-1"  # the number changes with the way in which it is made
+_FOLDER = f"corpora/{OPEN_ENGLISH}-2"  # the number changes with the way in which it is made
 
 
 def store(make: Callable[[], dict[str, list[Entry]]]) -> None:

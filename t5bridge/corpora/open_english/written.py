@@ -10,7 +10,7 @@ from t5bridge.corpora.open_english.phrasebook import Phrasebook, spellings
 from t5bridge.triples.triple import Triple
 
 Graph = tuple[Triple, ...]
-Writer = Callable[[Sequence[Graph]], list[str]]
+Writer = Callable[[Sequence[Graph]], list[list[str]]]  # texts for each graph, the best first
 
 _SIZES = (1, 2, 2, 3, 3, 3, 4, 4, 5, 5, 6, 7)
 _NAME = re.compile(r"(?<![.!?] )(?<!^)\b[A-Z]\w+")
@@ -45,9 +45,13 @@ def graphs_to_write(count: int, book: Phrasebook, real: Sequence[Graph]) -> list
     return [
         _shuffled(book.random.choice(several), objects, book)
         if number % 3 == 2
-        else tuple(fact.triple for fact in book.graph(book.random.choice(_SIZES)))
+        else _made_up(book.random.choice(_SIZES), book)
         for number in range(count)
     ]
+
+
+def _made_up(size: int, book: Phrasebook) -> Graph:
+    return tuple(triple for fact in book.graph(size) for triple in fact.triples)[:size]
 
 
 def _shuffled(graph: Graph, objects: dict[str, list[str]], book: Phrasebook) -> Graph:
@@ -58,15 +62,18 @@ def _shuffled(graph: Graph, objects: dict[str, list[str]], book: Phrasebook) -> 
     return tuple(dict.fromkeys(Triple(names.get(s, s), p, names[o]) for s, p, o in graph))
 
 
-def written_entries(graphs: Sequence[Graph], texts: Sequence[str]) -> Iterator[Entry]:
-    for graph, text in zip(graphs, texts, strict=True):
-        found = [in_words_of(text, triple) for triple in graph]
-        if graph and all(found) and _adds_nothing(graph, text):
-            yield Entry(graph, (text,), category="written", only_for=("generate",))
-            # The check cannot see a wrong relation, and long texts have more of them.
-            if len(graph) <= 4:
-                spans = tuple(filter(None, found))
-                yield Entry(spans, (text,), category="written", only_for=("parse", "relations"))
+def written_entries(graphs: Sequence[Graph], beams: Sequence[Sequence[str]]) -> Iterator[Entry]:
+    """Each graph with the best of its texts that passes, if any does."""
+    for graph, texts in zip(graphs, beams, strict=True):
+        for text in texts:
+            found = [in_words_of(text, triple) for triple in graph]
+            if graph and all(found) and _adds_nothing(graph, text):
+                yield Entry(graph, (text,), category="written", only_for=("generate",))
+                # The check cannot see a wrong relation, and long texts have more of them.
+                if len(graph) <= 4:
+                    spans = tuple(filter(None, found))
+                    yield Entry(spans, (text,), category="written", only_for=("parse", "relations"))
+                break
 
 
 def _adds_nothing(graph: Graph, text: str) -> bool:
