@@ -246,8 +246,9 @@ class Hardware(Strict):
     device: Literal["auto", "cpu"] = "auto"
     """`auto` uses a CUDA GPU if there is one."""
     precision: Literal["auto", "bf16", "fp32"] = "auto"
-    """`auto` is `bf16` where the hardware has it natively, and else `fp32`. There is no fp16, as T5
-    overflows in it."""
+    """`auto` is `bf16` where the hardware has it natively, and else `fp32`. On an x86 CPU it also
+    multiplies by frozen weights, as under an adapter, in int8. There is no fp16, as T5 overflows in
+    it."""
     threads: PositiveInt | None = None
     """The number of CPU threads. If unset, torch chooses."""
     accumulation: PositiveInt = 1

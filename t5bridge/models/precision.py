@@ -1,4 +1,4 @@
-"""Whether bf16 pays on this machine."""
+"""Which precisions pay on this machine."""
 
 import torch
 
@@ -9,3 +9,8 @@ def has_fast_bf16(on_gpu: bool) -> bool:
         return torch.cuda.is_bf16_supported(including_emulation=False)
     features = torch.cpu.get_capabilities()
     return any(features.get(name) for name in ("avx512_bf16", "amx_bf16"))
+
+
+def has_fast_int8() -> bool:
+    """On a CPU. oneDNN has fast kernels for x86, from AVX2 on."""
+    return torch.backends.mkldnn.is_available() and bool(torch.cpu.get_capabilities().get("avx2"))

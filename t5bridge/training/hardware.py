@@ -13,7 +13,7 @@ from torch import nn
 from torch.distributed.device_mesh import init_device_mesh
 
 from t5bridge.config.settings import Hardware
-from t5bridge.models.precision import has_fast_bf16
+from t5bridge.models.precision import has_fast_bf16, has_fast_int8
 from t5bridge.models.t5.packed import Stack
 from t5bridge.system.distributed import TIMEOUT, is_alone
 
@@ -26,6 +26,9 @@ class Machine:
     def __init__(self, hardware: Hardware) -> None:
         on_gpu = hardware.device == "auto" and torch.cuda.is_available()
         self.precision = _precision(hardware, on_gpu)
+        self.frozen_dtype = torch.bfloat16 if self.precision == "bf16" else torch.float32
+        if hardware.precision == "auto" and not on_gpu and has_fast_int8():
+            self.frozen_dtype = torch.int8
         if is_alone():
             # accelerate keeps the first device it was given; a program may train more than once.
             AcceleratorState._reset_state(reset_partial_state=True)

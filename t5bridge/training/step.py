@@ -39,8 +39,8 @@ class Learner:
         learning, size = settings.learning, tokenizer.get_vocab_size()
         self.network = load_network(start, learning, settings.hardware.gradient_checkpointing)
         rates = peak_rates(self.network, learning)
+        lower_frozen_weights(self.network, machine.frozen_dtype)
         if machine.precision == "bf16":
-            lower_frozen_weights(self.network)
             lower_frozen_bert(self.network)
         self._spread = machine.spread(self.network)
         self.optimiser = make_optimiser(self.network, rates)

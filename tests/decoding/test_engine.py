@@ -13,9 +13,9 @@ from t5bridge.artifacts.records import Records
 from t5bridge.artifacts.run_folder import RunFolder
 from t5bridge.decoding.engine import SearchRequest
 from t5bridge.decoding.onnx import preparation
-from t5bridge.decoding.onnx.builder import quantise
 from t5bridge.decoding.onnx.network import OnnxT5
 from t5bridge.decoding.shortlist import SourcePieces
+from t5bridge.models.int8 import quantise
 from t5bridge.models.vocabulary.tokenizer import load_tokenizer
 
 LIDA = [("Lida", "country", "Belarus")]

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
+from t5bridge.models.int8 import TINY, quantise
+
 Value = str  # the name of a tensor in the graph
 
 _INTEGER_PRODUCT = "com.microsoft.MatMulIntegerToFloat"
 _PAGE = 4096  # the runtime maps large tensors from their file, page by page
 TABLE_RANGE = 64  # two neighbours stay within 128; see `quantise`
-TINY = np.float32(1e-20)
 
 
 class GraphBuilder:
@@ -124,18 +125,6 @@ class GraphBuilder:
             tensor.external_data.add(key=key, value=str(field))
         self._constants.append(tensor)
         return name
-
-
-def quantise(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Signed bytes and a unit for each row, whose products are exact on every processor.
-
-    Without VNNI, x86 adds each two neighbouring products in 16 bits, and saturates. So the unit
-    keeps the sum of two neighbours within 128, which even inputs of 255 cannot overflow.
-    """
-    pairs = weights[:, :-1:2] + weights[:, 1::2]
-    peaks = np.maximum(np.abs(weights).max(1), np.abs(pairs).max(1, initial=0))
-    units = np.maximum(peaks / 127, TINY)
-    return np.rint(weights / units[:, None]).astype(np.int8), units
 
 
 def _element_type(kind: Any) -> int:

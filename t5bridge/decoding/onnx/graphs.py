@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from t5bridge.decoding.onnx.builder import TABLE_RANGE, TINY, GraphBuilder, Value
+from t5bridge.decoding.onnx.builder import TABLE_RANGE, GraphBuilder, Value
 from t5bridge.decoding.onnx.shape import T5Shape
 from t5bridge.errors import InputError
+from t5bridge.models.int8 import TINY
 from t5bridge.models.weights import open_weights
 
 _ACTIVATIONS = {"relu": "Relu", "gelu": "Gelu", "gelu_new": "com.microsoft.FastGelu"}

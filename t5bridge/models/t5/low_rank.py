@@ -6,6 +6,8 @@ from torch.nn import functional
 from transformers import PreTrainedModel
 from transformers.activations import NewGELUActivation
 
+from t5bridge.models.t5.frozen_int8 import FrozenInt8
+
 
 class LowRankLinear(nn.Module):
     """A frozen weight, plus `lora_B @ lora_A`. The optimiser and checkpoints see only those two."""
@@ -16,12 +18,24 @@ class LowRankLinear(nn.Module):
         super().__init__()
         outputs, inputs = weight.shape
         self.register_buffer("weight", weight.detach(), persistent=False)
+        self._int8: FrozenInt8 | None = None
         self.lora_A = nn.Parameter(torch.randn(rank, inputs, generator=random) * inputs**-0.5)
         self.lora_B = nn.Parameter(torch.zeros(outputs, rank))
 
     def forward(self, states: Tensor) -> Tensor:
         low = functional.linear(states, self.lora_A)
-        return functional.linear(states, self.weight).addmm_(low, self.lora_B.to(low.dtype).T)
+        if self._int8:
+            frozen = self._int8(states.to(low.dtype))
+        else:
+            frozen = functional.linear(states, self.weight)
+        return frozen.addmm_(low, self.lora_B.to(low.dtype).T)
+
+    def lower(self, dtype: torch.dtype) -> None:
+        """Hold the frozen weight as its products take it, and no longer in full."""
+        if dtype == torch.int8:
+            self._int8, self.weight = FrozenInt8(self.weight), torch.empty(0)
+        else:
+            self.weight = self.weight.to(dtype)
 
 
 def add_adapters(model: PreTrainedModel, rank: int) -> None:
@@ -36,8 +50,7 @@ def add_adapters(model: PreTrainedModel, rank: int) -> None:
                 setattr(module, name, nn.GELU(approximate="tanh"))
 
 
-def lower_frozen_weights(network: nn.Module) -> None:
-    """Hold them in bf16, which autocast would otherwise cast them to in every step."""
+def lower_frozen_weights(network: nn.Module, dtype: torch.dtype) -> None:
     for module in network.modules():
         if isinstance(module, LowRankLinear):
-            module.weight = module.weight.bfloat16()
+            module.lower(dtype)
