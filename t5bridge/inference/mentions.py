@@ -1,6 +1,7 @@
 """Finding a graph's names and values in a text, however the text words them."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from t5bridge.inference.results import Span
 from t5bridge.languages.detection import guess_language
 from t5bridge.languages.language import ENGLISH, Language
 from t5bridge.languages.scripts import script_of
+from t5bridge.languages.sentences import split_sentences
 from t5bridge.triples.literals import (
     Stated,
     Value,
@@ -58,6 +60,16 @@ class MentionMatcher:
     @cached_property
     def literals(self) -> list[Stated]:
         return find_literals(self.text, self.language)
+
+    def sentence_bounds(self, first: Mention, last: Mention) -> list[int]:
+        """Where each sentence from the one mention to the other starts, and where the last ends."""
+        bounds = self._sentence_bounds
+        return bounds[bisect_right(bounds, first.start) - 1 : bisect_left(bounds, last.end) + 1]
+
+    @cached_property
+    def _sentence_bounds(self) -> list[int]:
+        later = split_sentences(self.text, self.language.code)[1:]
+        return [0, *(sentence.start for sentence in later), len(self.text)]
 
     def mentions(self, name: str) -> list[Mention]:
         """Those that have most of the name, from left to right."""

@@ -182,9 +182,20 @@ def test_a_value_that_only_looks_alike_is_missing(value, right, wrong):
     assert check_text(triples, f"Acme has {wrong}.", "en").missing == triples
 
 
-def test_the_comma_of_a_date_does_not_end_a_denial():
-    triples = [Triple("Bob", "born", "Oslo")]
-    assert check_text(triples, "Bob was not born on July 4, 1961 in Oslo.", "en").support == [0]
+@pytest.mark.parametrize(
+    ("text", "support"),
+    [
+        ("Bob was not born on July 4, 1961 in Oslo.", 0),
+        ("Bob was not born in Rome, Oslo or Bergen.", 0),
+        ("Bob was not born in Rome, Oslo, New York, or Bergen.", 0),
+        ("Bob was born neither in Rome, nor in Oslo.", 0),
+        ("Bob was not born to Prof. Lund in Oslo.", 0),
+        ("Bob is not in LA. Bob was born in Oslo.", 1),
+        ("Though not born in Rome, Bob was born in Oslo in May or June.", 1),
+    ],
+)
+def test_a_denial_reaches_to_the_end_of_its_clause(text, support):
+    assert check_text([Triple("Bob", "born", "Oslo")], text, "en").support == [support]
 
 
 def test_a_long_text_is_verified_where_it_states_the_triple():

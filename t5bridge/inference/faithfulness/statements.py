@@ -10,8 +10,8 @@ from t5bridge.inference.mentions import Mention, MentionMatcher
 from t5bridge.languages.language import Language
 from t5bridge.triples.triple import Triple
 
-_SENTENCE_END = re.compile(r"(?<=\w\w\w)[.!?]\s")
 _QUESTION = re.compile(r"[^.!?\"“«]*\?(?![\"”»])")  # the rest of one, unless it is a quoted title
+_ITEM = r"[^\s,;.]+(?:\s[^\s,;.]+){0,2}"  # of a list
 _LONGEST_CLAUSE = 1000  # in characters
 
 
@@ -37,8 +37,8 @@ def find_statement(text: MentionMatcher, triple: Triple, names: Collection[str])
 
     def remoteness(statement: tuple[Mention, Mention, bool]) -> tuple[bool, int, bool, int]:
         first, last = sorted(statement[:2], key=lambda mention: mention.start)
-        ends = len(_SENTENCE_END.findall(text.text, first.end - 3, last.start))
-        return first == last, ends, statement[2], last.start - first.end
+        apart = len(text.sentence_bounds(first, last))
+        return first == last, apart, statement[2], last.start - first.end
 
     pairs = ((s, o, _is_denied(text, triple, s, o)) for s, o in _neighbours(subjects, objects))
     return Statement(*min(pairs, key=remoteness))
@@ -68,12 +68,11 @@ def _is_denied(text: MentionMatcher, triple: Triple, subject: Mention, object_: 
     if _QUESTION.match(text.text, last.end):
         return True
     cues, breaks = _patterns(text.language)
-    start = max(0, last.start - _LONGEST_CLAUSE)
+    start = max(text.sentence_bounds(last, last)[0], last.start - _LONGEST_CLAUSE)
     if not cues.search(text.text, start, last.start) or cues.search(triple.predicate):
         return False
-    start = max(
-        (each.end() for each in breaks.finditer(text.text, start, last.start)), default=start
-    )
+    ends = (each.end() for each in breaks.finditer(text.text, start, last.end + _LONGEST_CLAUSE))
+    start = max((end for end in ends if end <= last.start), default=start)
     return any(
         not first.start <= cue.start() < first.end
         for cue in cues.finditer(text.text, start, last.start)
@@ -87,5 +86,7 @@ def _patterns(language: Language) -> tuple[re.Pattern[str], re.Pattern[str]]:
 
     # In lower case alone, but for those listed otherwise: May is a month, and Never a title.
     cues = rf"(?!(?:{any_of('no_denials')})\b)(?:{any_of('denials')})\b"
-    breaks = rf";|,\s(?!\d)|{_SENTENCE_END.pattern}|\b(?:{any_of('clause_openers')})\b"
+    # A comma in a date, or in a list of alternatives, ends no clause.
+    comma = rf",\s(?!\d|(?:{_ITEM},\s)*(?:{_ITEM}\s)?(?:{any_of('alternatives')})\b)"
+    breaks = rf";|{comma}|\b(?:{any_of('clause_openers')})\b"
     return re.compile(rf"(?:\b|(?=n['’]t)){cues}"), re.compile(breaks)

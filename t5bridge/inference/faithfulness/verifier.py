@@ -22,9 +22,8 @@ def narrowed(text: MentionMatcher, triple: Triple) -> Claim:
     subject, object_, _ = find_statement(text, names, names[::2])
     if not (subject and object_):
         return Claim(text.text, triple)
-    start = text.text.rfind(". ", 0, min(subject.start, object_.start)) + 1
-    end = text.text.find(". ", max(subject.end, object_.end)) + 1
-    return Claim(text.text[start : end or None].strip(), triple)
+    bounds = text.sentence_bounds(*sorted((subject, object_), key=lambda mention: mention.start))
+    return Claim(text.text[bounds[0] : bounds[-1]].strip(), triple)
 
 
 def verify(postprocessor: Postprocessor, task: Task, claims: Sequence[Claim]) -> list[float | None]:

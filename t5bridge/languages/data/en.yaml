@@ -31,6 +31,7 @@ denials: >
   declined denied denies falsely wrongly rather_than instead_of trying_to tried_to supposed_to
   believe_that believes_that claim_that claims_that
 no_denials: not_only no_longer no_fewer no_less would_later would_go_on would_become
+alternatives: or nor
 clause_openers: and but while whereas although though because who which where when after before
 # For a triple that the model cannot word: by its relation's first word, or its last, or neither.
 patterns:
