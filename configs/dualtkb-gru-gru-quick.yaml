@@ -4,7 +4,7 @@
 mixture: dualtkb-paper
 data: [conceptnet, omcs]
 network: {kind: gru-gru, width: 100, layers: 1, teacher_forcing: 1}
-budget: {examples: 150000}
+budget: {examples: 100000}
 dual: {mutual: true, supervision: 0.5}
 tasks:
   path-to-path: {masking: 1, least_degree: 3}
@@ -12,6 +12,6 @@ tasks:
   path-text-path: {burst: 64}
 mixing:
   weights: {path-to-path: 8}
-learning: {renaming: 0, rate: 0.005, relative_rate: false, batch_tokens: 1536}
+learning: {renaming: 0, rate: 0.005, relative_rate: false, batch_tokens: 1536, softmax_pieces: 768}
 decoding: {known_wording: false, known_facts: false, faithful: false} # the network alone is judged
 dev: {every: 1000000}

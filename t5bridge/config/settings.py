@@ -220,6 +220,9 @@ class Learning(Strict):
     but can lower the score."""
     sample_softmax: bool = True
     """Compute the softmax over a weighted sample of the vocabulary, which is faster."""
+    softmax_pieces: PositiveInt = 3072
+    """The size of that sample, apart from the pieces of the step's own examples. Two thirds are
+    the commonest pieces. DualTKB's networks back-translate with those and the sources' alone."""
     freeze_old_rows: bool = True
     """Leave the pretrained embeddings of Latin pieces as they are, which is faster."""
 

@@ -14,19 +14,24 @@ import torch
 
 from t5bridge.models.packing import Tokens
 from t5bridge.models.t5.packed import Shortlist
-
-_COMMON = 2048
-_SAMPLED = 1024
+from t5bridge.models.vocabulary.tokenizer import END_ID, PAD_ID
 
 
 class SoftmaxSampler:
     """Chooses the pieces of each step's softmax."""
 
-    def __init__(self, typical: Iterable[Tokens], vocabulary_size: int) -> None:
+    def __init__(self, typical: Iterable[Tokens], vocabulary_size: int, pieces: int) -> None:
+        """Of the `pieces` beyond a step's own, a third are sampled. The rest are the commonest."""
+        self._sampled = math.ceil(pieces / 3)
         written = chain.from_iterable(target for tokens in typical for target in tokens.targets)
         counts = np.bincount(np.fromiter(written, np.int64), minlength=vocabulary_size)
         self._is_common = np.zeros(vocabulary_size, bool)
-        self._is_common[np.argsort(-counts, kind="stable")[:_COMMON]] = True
+        self._is_common[np.argsort(-counts, kind="stable")[: pieces - self._sampled]] = True
+
+    def likely(self, sources: Iterable[list[int]]) -> list[int]:
+        """The commonest pieces and those of `sources`, in order."""
+        own = np.fromiter(chain([PAD_ID, END_ID], *sources), np.int64)
+        return np.union1d(np.flatnonzero(self._is_common), own).tolist()
 
     def sample(
         self, step: Iterable[Tokens], random: np.random.Generator, device: torch.device
@@ -35,9 +40,9 @@ class SoftmaxSampler:
         for source, targets in step:
             certain[list(chain(source, *targets))] = True  # source pieces are likely rivals
         rest = np.flatnonzero(~certain)
-        sampled = random.choice(rest, min(len(rest), _SAMPLED), replace=False)
+        sampled = random.choice(rest, min(len(rest), self._sampled), replace=False)
         ids = np.union1d(np.flatnonzero(certain), sampled)
-        log_weights = np.where(certain[ids], 0, math.log(max(1, len(rest) / _SAMPLED)))
+        log_weights = np.where(certain[ids], 0, math.log(max(1, len(rest) / self._sampled)))
         return Shortlist(
             torch.tensor(ids, device=device),
             torch.tensor(log_weights, dtype=torch.float32, device=device),

@@ -13,6 +13,7 @@ from t5bridge.config.settings import Settings
 from t5bridge.decoding.greedy import greedy_search
 from t5bridge.models.adapters import Adapter
 from t5bridge.models.dualtkb.layers import lower_frozen_bert
+from t5bridge.models.dualtkb.network import DualNetwork, Narrowed
 from t5bridge.models.loading import load_network
 from t5bridge.models.packing import Tokens, pack
 from t5bridge.models.t5.low_rank import lower_frozen_weights
@@ -40,11 +41,12 @@ class Learner:
         self.network = load_network(start, learning, settings.hardware.gradient_checkpointing)
         rates = peak_rates(self.network, learning)
         lower_frozen_weights(self.network, machine.frozen_dtype)
-        if machine.precision == "bf16":
-            lower_frozen_bert(self.network)
+        lower_frozen_bert(self.network, machine.frozen_dtype)
         self._spread = machine.spread(self.network)
         self.optimiser = make_optimiser(self.network, rates)
-        self._softmax = SoftmaxSampler(typical, size) if learning.sample_softmax else None
+        self._softmax = None
+        if learning.sample_softmax:
+            self._softmax = SoftmaxSampler(typical, size, learning.softmax_pieces)
         self._is_adapter = bool(learning.adapter_rank)
         self._machine, self._passes = machine, settings.hardware.accumulation
 
@@ -63,9 +65,12 @@ class Learner:
         """Greedy outputs, for back-translation. Every process must ask, and gets them all."""
 
         def work(share: Sequence[int]) -> list[list[int]]:
-            return greedy_search(
-                self.network, [sources[i] for i in share], [limits[i] for i in share]
-            )
+            asked = [sources[i] for i in share], [limits[i] for i in share]
+            if not (isinstance(self.network, DualNetwork) and self._softmax):
+                return greedy_search(self.network, *asked)
+            pieces = self._softmax.likely(sources)
+            found = greedy_search(Narrowed(self.network, pieces), *asked)
+            return [[pieces[place] for place in output] for output in found]
 
         sharded: list[Any] = [part for part in self.network.modules() if hasattr(part, "unshard")]
         for part in sharded:

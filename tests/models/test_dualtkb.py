@@ -6,10 +6,12 @@ from t5bridge.config.settings import Network
 from t5bridge.errors import InputError
 from t5bridge.models.bert import load_bert, load_bert_tokenizer
 from t5bridge.models.dualtkb.initialisation import write_dual_network
-from t5bridge.models.dualtkb.network import DualConfig, DualNetwork
+from t5bridge.models.dualtkb.layers import lower_frozen_bert
+from t5bridge.models.dualtkb.network import DualConfig, DualNetwork, Narrowed
 from t5bridge.models.dualtkb.writing import Targets, partly_forced
 from t5bridge.models.loading import load_network
 from t5bridge.models.packing import Tokens, pack
+from t5bridge.models.precision import has_fast_int8
 from t5bridge.models.t5.packed import Shortlist
 from t5bridge.models.vocabulary.tokenizer import load_tokenizer
 from t5bridge.tasks.registry import Registry
@@ -103,6 +105,24 @@ def test_a_frozen_bert_learns_nothing_and_drops_nothing(tiny_bert, tmp_path):
     assert torch.equal(losses, network(batch))
     assert all(weight.grad is None for weight in network.encoder.pretrained.parameters())
     assert network.encoder.narrow.weight.grad.any()
+
+
+@pytest.mark.skipif(not has_fast_int8(), reason="needs an x86 processor")
+def test_a_frozen_bert_in_int8_gives_nearly_its_states_and_saves_its_weights(tiny_bert, tmp_path):
+    network, _ = started(tmp_path, tiny_bert, kind="bert-gru", freeze_bert=True)
+    tokens = torch.tensor([[0, 20, 21, 1]])
+    states, weights = network.encoder(tokens, tokens < 0), network.state_dict()
+    lower_frozen_bert(network, torch.int8)
+    assert 0 < (network.encoder(tokens, tokens < 0) - states).abs().max() < 0.02
+    torch.testing.assert_close(network.state_dict(), weights, rtol=0, atol=0)
+
+
+def test_a_narrowed_network_scores_its_pieces_as_the_whole_one_does():
+    network, pieces, row = small("gru-gru"), [0, 1, 9, 20, 33], torch.tensor([0])
+    whole, narrowed = (each.begin([[7, 20, 1]]) for each in (network, Narrowed(network, pieces)))
+    for place in 0, 3, 2:
+        expected = whole.advance(row, torch.tensor([pieces[place]]))[:, pieces]
+        torch.testing.assert_close(narrowed.advance(row, torch.tensor([place])), expected)
 
 
 def test_bert_cannot_keep_more_layers_than_it_has(tiny_bert, tmp_path):

@@ -52,7 +52,7 @@ def test_the_sampled_softmax_estimates_the_whole_one_without_bias(tiny_bases, mo
     model = load_model(tiny_bases["mt5"]).requires_grad_(False)
     size, examples = model.config.vocab_size, [Tokens([5, 6, 1], [[7, 8, 1]])]
     network, batch = PackedT5(model, torch.ones(size, dtype=torch.bool)), pack(examples, CPU)
-    sampler, random = SoftmaxSampler(examples, size), np.random.default_rng(0)
+    sampler, random = SoftmaxSampler(examples, size, 3072), np.random.default_rng(0)
     shortlists = [sampler.sample(examples, random, CPU) for _ in range(200)]
 
     assert max(len(shortlist.ids) for shortlist in shortlists) < 50

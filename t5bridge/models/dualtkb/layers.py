@@ -5,6 +5,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from t5bridge.models.t5.frozen_int8 import FrozenInt8
+
 # Everything that a decoder knows, a row for each output: the source's states, their padding, and
 # then its own past.
 Past = list[Tensor]
@@ -143,12 +145,24 @@ class TransformerDecoder(nn.Module):
         return self.norm(states)
 
 
-def lower_frozen_bert(network: nn.Module) -> None:
-    """Hold its linear layers in bf16, which autocast would otherwise cast them to in every call."""
+class _Int8Linear(nn.Module):
+    """A frozen layer, whose weight is kept only to be saved."""
+
+    def __init__(self, layer: nn.Linear) -> None:
+        super().__init__()
+        self.weight, self.bias, self._product = layer.weight, layer.bias, FrozenInt8(layer.weight)
+
+    def forward(self, states: Tensor) -> Tensor:
+        return self._product(states.flatten(0, 1)).add_(self.bias).unflatten(0, states.shape[:2])
+
+
+def lower_frozen_bert(network: nn.Module, dtype: torch.dtype) -> None:
+    """Hold its linear layers as their products take them."""
     for encoder in (part for part in network.children() if isinstance(part, BertEncoder)):
-        for layer in encoder.modules():
+        for name, layer in list(encoder.named_modules()):
             if isinstance(layer, nn.Linear) and not layer.weight.requires_grad:
-                layer.bfloat16()
+                lowered = _Int8Linear(layer) if dtype == torch.int8 else layer.to(dtype)
+                encoder.set_submodule(name, lowered)
 
 
 def _positions(count: int, like: Tensor) -> Tensor:

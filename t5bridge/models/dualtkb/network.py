@@ -10,7 +10,7 @@ which a small budget does not even teach copying.
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -27,6 +27,7 @@ from t5bridge.models.vocabulary.tokenizer import PAD_ID
 
 _GROUP_TOKENS = 1024  # on a CPU; larger groups lose more to padding than they save in calls
 
+_Rows = list[int] | slice
 _Logits = Iterator[tuple[Tensor, Tensor]]  # places among the packed target tokens, and theirs
 
 
@@ -81,11 +82,11 @@ class DualNetwork(nn.Module):
             losses = losses.index_put((places,), own)
         return losses
 
-    def begin(self, sources: Sequence[list[int]]) -> SideSteps:
+    def begin(self, sources: Sequence[list[int]], pieces: _Rows = slice(None)) -> SideSteps:
         tokens = _padded([torch.tensor(ids, device=self.table.device) for ids in sources])
         side = self.paths if self._wants_path(tokens)[0] else self.sentences
         source = self._encode(tokens, partial(embed, table=self.table))
-        return SideSteps(side, source, self.table, side.bias)
+        return SideSteps(side, source, self.table[pieces], side.bias[pieces])
 
     def as_saved(self, weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
         return dict(weights)
@@ -108,8 +109,9 @@ class DualNetwork(nn.Module):
         ids, log_weights = shortlist
         truth, widths = ids[labels], (sources != PAD_ID).sum(1)
         # Each look-up in the whole table would cost a gradient of its size.
-        read = torch.cat([sources.flatten(), truth, truth.new_tensor([PAD_ID])]).unique()
-        rows, table = self.table[read], self.table[ids]
+        read = torch.cat([ids, sources.flatten(), ids.new_tensor([PAD_ID])]).unique()
+        rows = functional.embedding(read, self.table)
+        table = functional.embedding(torch.searchsorted(read, ids), rows)
 
         def look_up(tokens: Tensor) -> Tensor:
             return embed(torch.searchsorted(read, tokens.contiguous()), rows)
@@ -142,6 +144,17 @@ class DualNetwork(nn.Module):
         tokens[:, 0] = PAD_ID  # whose row in BERT is that of [CLS]
         inputs = tokens if self.blueprint.bert else look_up(tokens)
         return Encoded(look_up(sources[:, 0]), self.dropout(self.encoder(inputs, padding)), padding)
+
+
+class Narrowed(NamedTuple):
+    """A network that writes only `pieces`, numbered by their places. Scoring the whole vocabulary
+    would take many times as long as all its layers."""
+
+    network: DualNetwork
+    pieces: list[int]  # ascending from the padding and the end, which thus keep their numbers
+
+    def begin(self, sources: Sequence[list[int]]) -> SideSteps:
+        return self.network.begin(sources, self.pieces)
 
 
 def _padded(sequences: Sequence[Tensor]) -> Tensor:
