@@ -61,7 +61,7 @@ class HeldOut:
         return [sentence_key(each.text) for each in split_sentences(text, self._lang)]
 
 
-def both_directions(tasks: Iterable[Task]) -> tuple[Task, Task]:
+def both_directions(tasks: Sequence[Task]) -> tuple[Task, Task]:
     """The task that generates, and the one that parses."""
     found = sorted((task for task in tasks if task.examples in PAIRED), key=lambda task: task.job)
     is_plain = all(not task.loss for task in tasks)

@@ -41,7 +41,8 @@ class PairRounds:
     def __init__(self, run: RunFolder, mixture: TrainingMixture, machine: Machine) -> None:
         self._run, self._mixture, self._machine = run, mixture, machine
         self._settings = run.manifest.settings
-        self._tasks = generate, parse = both_directions(mixture.tasks)
+        unrehearsed = [part.task for part in mixture.weighted_tasks if part.task in mixture.tasks]
+        self._tasks = generate, parse = both_directions(unrehearsed)
         self._lang = parse.lang
         self.length = min(
             self._settings.unpaired.round, sum(p.size for p in mixture.weighted_tasks)
