@@ -32,6 +32,7 @@ logger = logging.getLogger(__name__)
 Item = TypeVar("Item")
 
 _GIVEN = 1 / 3  # of a task's examples are given pairs, if there are enough; more if they abound
+_ANSWERS = 4  # examples that a pair is, where each relation is asked for by itself
 _REPEATS = 3  # of a pair in one round, at most, before its task gives up some of its share
 
 
@@ -47,11 +48,8 @@ class PairRounds:
         self.length = min(
             self._settings.unpaired.round, sum(p.size for p in mixture.weighted_tasks)
         )
-        self._quotas = {
-            part.task.job: max(1, round(part.share * self.length))
-            for part in mixture.weighted_tasks
-            if part.task in self._tasks
-        }
+        self._own = [part for part in mixture.weighted_tasks if part.task in self._tasks]
+        self._quotas = {part.task.job: math.ceil(part.share * self.length) for part in self._own}
         self._given: list[Entry] = []
         self._texts: list[str] = []
         self._graphs = []
@@ -75,13 +73,13 @@ class PairRounds:
             pairs = self._make(number, model)
             on_main_process(lambda: _write(pairs, file))
         made = [entry_from_record(*each) for each in read_records(read_lines(file), file)]
-        parts = [self._part(part, number, made) for part in self._mixture.weighted_tasks]
-        total = sum(part.share for part in parts)
-        return [replace(part, share=part.share / total) for part in parts if part.share]
+        own = [self._part(part, number, made) for part in self._own]
+        # What one direction cannot fill goes to the other, and not to rehearsal.
+        filled = sum(part.share for part in own) / sum(part.share for part in self._own)
+        others = [part for part in self._mixture.weighted_tasks if part.task not in self._tasks]
+        return [replace(part, share=part.share / filled) for part in own if part.share] + others
 
     def _part(self, part: WeightedTask, number: int, made: list[Entry]) -> WeightedTask:
-        if part.task not in self._tasks:
-            return part
         given = self._batch(self._given, number, self._given_count(part.task.job))
         examples = examples_of(part.task, Corpus(entries={"train": given + made}), "train")
         size = count_targets(examples)
@@ -90,10 +88,10 @@ class PairRounds:
         return as_trained(own, self._settings, self._run.bundle.relation_positions)
 
     def _make(self, number: int, model: Callable[[], Path]) -> list[Entry]:
-        wanted = self._settings.unpaired
+        wanted, (_, parse) = self._settings.unpaired, self._tasks
         room = {job: quota - self._given_count(job) for job, quota in self._quotas.items()}
         texts = self._batch(self._texts, number, room["generate"])
-        pairs = list(matched(texts if wanted.matching else (), self._finder, self._tasks[1]))
+        pairs = list(matched(texts if wanted.matching else (), self._finder, parse))
         translator = None
         if wanted.back_translation and (number or self._starts_able):
             logger.info("Round %d: the model makes new pairs.", number + 1)
@@ -101,6 +99,8 @@ class PairRounds:
             pairs = translator.verified(pairs)
         # Matched texts teach parsing too, but some of their labels are wrong.
         count = max(room["parse"] - len(pairs), room["parse"] // 2)
+        if parse.by_relation:
+            count = math.ceil(count / _ANSWERS)
         graphs = self._batch(self._graphs, number, count)
         if translator:
             paired = {pair.texts[0] for pair in pairs if pair.teaches("parse")}
