@@ -1,7 +1,8 @@
 """WebNLG's English data with its pairing destroyed, and the test scores of a run on it.
 
 python benchmarks/unpaired.py split --webnlg release_v3.0 --pairs 100 --out data/100
-python benchmarks/unpaired.py test runs/dual-100 --webnlg release_v3.0 --out scores/dual-100
+python benchmarks/unpaired.py answer runs/dual-100 --webnlg release_v3.0 --out scores/dual-100
+python benchmarks/unpaired.py table scores --webnlg release_v3.0
 """
 
 import argparse
@@ -16,7 +17,22 @@ from random import Random
 import t5bridge
 from t5bridge.corpora.corpus import load_corpus
 from t5bridge.evaluation.scoring import score_generation, score_parsing
-from t5bridge.evaluation.submissions import write_text_submission, write_triple_submission
+from t5bridge.evaluation.submissions import (
+    read_text_submission,
+    read_triple_submission,
+    write_text_submission,
+    write_triple_submission,
+)
+from t5bridge.metrics.segment_stats import main_figure
+
+# Runs are compared on every third graph of the test set, and on every fifth text.
+GRAPH_STEP, TEXT_STEP = 3, 5
+FIGURES = {
+    "bleu_challenge": "BLEU",
+    "chrf": "chrF++",
+    "strict": "Strict F1",
+    "micro": "Whole triples",
+}
 
 
 def topic(entry):
@@ -55,10 +71,15 @@ def split(args):
     print(f"{len(pairs)} pairs, {len(graphs)} graphs and {len(texts)} texts")
 
 
-def test(args):
-    """Every entry is scored, as in the challenge, with the run's default decoding."""
-    found = load_corpus([args.webnlg / "en"], splits=["test", "parse-test"]).entries
-    graphs, texts = found["test"], found["parse-test"]
+def read_tests(webnlg):
+    found = load_corpus([webnlg / "en"], splits=["test", "parse-test"]).entries
+    return found["test"], found["parse-test"]
+
+
+def answer(args):
+    """With the run's default decoding."""
+    graphs, texts = read_tests(args.webnlg)
+    graphs, texts = graphs[:: 1 if args.all_graphs else GRAPH_STEP], texts[::TEXT_STEP]
     model = t5bridge.load(args.run)
     written = model.answer(model.bundle.task("generate"), [entry.triples for entry in graphs])
     parsed = model.answer(model.bundle.task("parse"), [entry.texts[0] for entry in texts])
@@ -68,31 +89,52 @@ def test(args):
         write_triple_submission(Path(folder, "text2rdf.xml"), parsed, (e.id for e in texts))
         for file in Path(folder).iterdir():
             (args.out / f"{file.name}.gz").write_bytes(gzip.compress(file.read_bytes(), mtime=0))
-    scores = {
-        "generation": score_generation(written, graphs, "en", ["bleu", "bleu_challenge", "chrf"]),
-        "parsing": score_parsing(parsed, texts),
-    }
-    (args.out / "test.json").write_text(json.dumps(scores, indent=1) + "\n")
     shutil.copyfile(args.run / "best.json", args.out / "dev-check.json")
-    generation, parsing = scores.values()
-    print(
-        f"BLEU {generation['bleu']:.2f}, the challenge's {generation['bleu_challenge']:.2f}, "
-        f"strict F1 {parsing['strict']['f1']:.2f}, whole triples {parsing['micro']['f1']:.2f}"
-    )
+
+
+def table(args):
+    """A folder `dual-N` is also compared with `alone-N`."""
+    graphs, texts = read_tests(args.webnlg)
+    outputs, whole = {}, []
+    for file in sorted(args.scores.glob("*/rdf2text.txt.gz")):
+        name, written = file.parent.name, read_text_submission(file)
+        if len(written) == len(graphs):
+            bleu = score_generation(written, graphs, "en", ["bleu_challenge"])["bleu_challenge"]
+            whole.append(f"On all {len(graphs):,} graphs, `{name}` has {bleu:.2f} BLEU.")
+            written = written[::GRAPH_STEP]
+        outputs[name] = written, read_triple_submission(file.with_name("text2rdf.xml.gz"))
+
+    rows = [["Run", *FIGURES.values()], ["---"] * (1 + len(FIGURES))]
+    for name, (written, parsed) in outputs.items():
+        alone = outputs.get(name.replace("dual", "alone")) if "dual" in name else None
+        lines, triples = alone or (None, None)
+        metrics = ["bleu_challenge", "chrf"]
+        generation = score_generation(written, graphs[::GRAPH_STEP], "en", metrics, against=lines)
+        parsing = score_parsing(parsed, texts[::TEXT_STEP], against=triples)
+        scores = generation | parsing
+        rows.append([f"`{name}`", *(f"{main_figure(scores[key]):.1f}" for key in FIGURES)])
+        if alone:
+            leads = generation["comparison"] | parsing["comparison"]
+            cell = "{difference:+.1f} ({low:+.1f} to {high:+.1f})"
+            rows.append(["… over its pairs alone", *(cell.format(**leads[key]) for key in FIGURES)])
+    print(*(f"| {' | '.join(row)} |" for row in rows), "", *whole, sep="\n")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
-    splitting, testing = commands.add_parser("split"), commands.add_parser("test")
-    splitting.add_argument("--pairs", type=int, default=0)
-    splitting.add_argument(
+    parsers = {work: commands.add_parser(work.__name__) for work in (split, answer, table)}
+    parsers[split].add_argument("--pairs", type=int, default=0)
+    parsers[split].add_argument(
         "--apart", action="store_true", help="texts of half of the subjects, graphs of the others"
     )
-    testing.add_argument("run", type=Path)
-    for command, work in (splitting, split), (testing, test):
+    parsers[answer].add_argument("run", type=Path)
+    parsers[answer].add_argument("--all-graphs", action="store_true")
+    parsers[table].add_argument("scores", type=Path)
+    for work, command in parsers.items():
         command.add_argument("--webnlg", type=Path, required=True)
-        command.add_argument("--out", type=Path, required=True)
+        if work is not table:
+            command.add_argument("--out", type=Path, required=True)
         command.set_defaults(work=work)
     args = parser.parse_args()
     args.work(args)
