@@ -2,14 +2,15 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
-from rapidfuzz import process
 from rapidfuzz.distance import LCSseq
 
+from t5bridge.metrics.subsequences import Endings, common_lengths
 from t5bridge.triples.linearisation import plain_entity, plain_relation
 from t5bridge.triples.query import Graph, Query
 from t5bridge.triples.triple import Triple
@@ -18,7 +19,6 @@ HITS_AT = (1, 3, 10)
 
 _Frame = tuple[str, str]  # what a path says before and after its missing node
 _TOKEN = re.compile(r"\w+|\S")
-_BREAK = "\n"
 _CHUNK = 256
 
 
@@ -37,8 +37,8 @@ class Case(NamedTuple):
 
 
 def rank_among(score: float, rivals: np.ndarray) -> Rank:
-    ties = int((rivals == score).sum())
-    return Rank(1 + int((rivals > score).sum()) + ties / 2, ties > 0)
+    ties = int(np.count_nonzero(rivals == score))
+    return Rank(1 + int(np.count_nonzero(rivals > score)) + ties / 2, ties > 0)
 
 
 def rank_in_head(head: Mapping[str, float], truth: str, true: Collection[str], depth: int) -> Rank:
@@ -68,9 +68,14 @@ class FuzzyRanker:
 
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self._places = {node: place for place, node in enumerate(graph.links)}
-        self._words = np.array([node_words(node) for node in graph.links], object)
-        self._lengths = np.array([len(words) for words in self._words])
+        spelt = sorted(zip(map(node_words, graph.links), graph.links, strict=True), key=_length)
+        self._places = {node: place for place, (_, node) in enumerate(spelt)}
+        self._words = [words for words, _ in spelt]
+        self._lengths = np.array(list(map(len, self._words)), float)
+        self._tails, self._heads = Endings(self._words), Endings([w[::-1] for w in self._words])
+        self._spelt_as = defaultdict(list)
+        for place, words in enumerate(self._words):
+            self._spelt_as[words].append(place)
 
     def rank_truths(self, cases: Sequence[Case], outputs: Sequence[Triple | None]) -> list[Rank]:
         """Each true path among its rivals, by likeness to the output."""
@@ -88,18 +93,16 @@ class FuzzyRanker:
     ) -> list[Rank]:
         ranks, pending = [], []
         for (query, truth), anchor, contender in zip(cases, anchors, contenders, strict=True):
-            aside = [self._places[node] for node in {truth, *self._graph.answers.get(query, ())}]
+            aside = [self._places[node] for node in {truth, *self._graph.answers_to(query)}]
             ranks.append(Rank(len(self._words) - len(aside) + 1))
             if anchor and contender:
                 frame = _frame(query)
                 pending.append((len(ranks) - 1, aside, frame, wording(anchor), wording(contender)))
-        pending.sort(key=lambda item: _inside(item[3], item[2]) or "")
+        pending.sort(key=lambda item: _batch_key(item[3], item[2]))
         likenesses = self._likenesses([(frame, anchor) for _, _, frame, anchor, _ in pending])
         for (index, aside, frame, goal, ours), scores in zip(pending, likenesses, strict=True):
             score = LCSseq.similarity(goal, ours) / (len(goal) + len(ours))
-            level = np.flatnonzero(scores == score)
-            itself = level[self._words[level] == _inside(ours, frame)]
-            scores[[*aside, *itself]] = -1
+            scores[[*aside, *self._spelt_as.get(_inside(ours, frame) or "", ())]] = -1
             ranks[index] = rank_among(score, scores)
         return ranks
 
@@ -108,20 +111,24 @@ class FuzzyRanker:
 
         The ratio rests on the longest common subsequence, to which a shared beginning and end add
         just their length. So an anchor that fits its frame is compared node against node, and many
-        of those go through the processor's vector registers at once.
+        of those go through the processor's vector registers at once. For any other, the node ends
+        the path, if need be after both are reversed.
         """
-        words = self._words.tolist()
         for start in range(0, len(anchors), _CHUNK):
             chunk = anchors[start : start + _CHUNK]
-            nodes = list({_inside(anchor, frame) or "" for frame, anchor in chunk})
-            rows = dict(zip(nodes, _common_lengths(nodes, words), strict=True))
+            nodes = list({node for frame, anchor in chunk if (node := _inside(anchor, frame))})
+            rows = dict(zip(nodes, common_lengths(nodes, self._words), strict=True))
+            garbled = [(frame, anchor) for frame, anchor in chunk if not _inside(anchor, frame)]
+            tails = [(anchor, before) for (before, _), anchor in garbled if before]
+            heads = [(anchor[::-1], after[::-1]) for (_, after), anchor in garbled if after]
+            of_tails = iter(self._tails.common_lengths(tails))
+            of_heads = iter(self._heads.common_lengths(heads))
             for (before, after), anchor in chunk:
                 fixed = len(before) + len(after)
                 if node := _inside(anchor, (before, after)):
                     common = rows[node] + fixed
                 else:
-                    paths = f"{before}{f'{after}{_BREAK}{before}'.join(words)}{after}".split(_BREAK)
-                    (common,) = _common_lengths([anchor], paths)
+                    common = next(of_tails if before else of_heads)
                 yield common / (self._lengths + (fixed + len(anchor)))
 
 
@@ -146,5 +153,10 @@ def _inside(path: str, frame: _Frame) -> str | None:
     return path[len(before) : len(path) - len(after)] if fits else None
 
 
-def _common_lengths(few: Sequence[str], many: Sequence[str]) -> np.ndarray:
-    return process.cdist(few, many, scorer=LCSseq.similarity, dtype=np.int32)
+def _length(spelt: tuple[str, str]) -> int:
+    return len(spelt[0])
+
+
+def _batch_key(anchor: str, frame: _Frame) -> tuple[str, bool, int]:
+    """Anchors with one node come together, and garbled ones by their side and their length."""
+    return _inside(anchor, frame) or "", bool(frame[0]), len(anchor)
