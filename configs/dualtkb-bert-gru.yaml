@@ -12,3 +12,4 @@ tasks:
 learning: {rate: 0.001, schedule: constant, relative_rate: false, batch_tokens: 2048}
 decoding: {known_wording: false, known_facts: false, faithful: false} # the network alone is judged
 dev: {task: path-to-path, entries: 1200, every: 1000000}
+ranker: {enabled: false} # the network alone is judged

@@ -11,3 +11,4 @@ learning: {share_sources: true, renaming: 0, rate: 0.005, relative_rate: false, 
 decoding: {known_wording: false, known_facts: false, faithful: false} # the network alone is judged
 dev: {task: path-to-path, every: 80000}
 hardware: {precision: fp32}
+ranker: {enabled: false} # the network alone is judged

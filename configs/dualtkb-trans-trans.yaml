@@ -13,3 +13,4 @@ learning: {rate: 0.00072, schedule: noam, warmup_steps: 20000, relative_rate: fa
 decoding: {known_wording: false, known_facts: false, faithful: false} # the network alone is judged
 dev: {task: path-to-path, entries: 1200, every: 1000000}
 hardware: {precision: fp32} # the products are too small to gain from bf16
+ranker: {enabled: false} # the network alone is judged

@@ -11,6 +11,7 @@ from t5bridge.adaptation import kept_entries
 from t5bridge.artifacts.bundle import WEIGHTS, ModelBundle, holds_adapter, memory_of
 from t5bridge.artifacts.locations import bundle_behind
 from t5bridge.artifacts.packed import RECORD, PackManifest, open_packed
+from t5bridge.artifacts.ranker_files import RankerFiles
 from t5bridge.artifacts.records import Records
 from t5bridge.artifacts.run_folder import RunFolder
 from t5bridge.errors import InputError
@@ -44,6 +45,8 @@ def pack(run: StrPath, out: StrPath, *, names: bool = True, examples: bool = Fal
         draft.mkdir()
         _copy_model(source, draft)
         memory_of(bundle, names, kept_entries(bundle) if examples else KeptEntries()).save(draft)
+        if bundle.ranker:
+            shutil.copytree(bundle.ranker.folder, RankerFiles.of(draft).folder)
         leanings = {} if names else {"known_facts": False, "known_wording": False}
         manifest = PackManifest(
             tasks=bundle.tasks,

@@ -86,6 +86,7 @@ def train(settings: Settings, out: StrPath | None = None) -> dict[str, Any]:
         settings, mixture = _taught(settings, Path(out) if out else None)
         tune_allocators()
         # Imported after the data is read, so that a mistake in it does not wait for torch.
+        from t5bridge.evaluation.blending import choose_blend
         from t5bridge.evaluation.calibration import calibrate
         from t5bridge.evaluation.dev_check import DevCheck
         from t5bridge.evaluation.evaluate import summary
@@ -93,6 +94,7 @@ def train(settings: Settings, out: StrPath | None = None) -> dict[str, Any]:
         from t5bridge.teacher import with_teacher_targets
         from t5bridge.training.hardware import Machine
         from t5bridge.training.loop import Trainer
+        from t5bridge.training.setup.ranker_writer import write_ranker
         from t5bridge.training.setup.resume import open_for_training
         from t5bridge.unpaired.rounds import PairRounds
 
@@ -102,13 +104,18 @@ def train(settings: Settings, out: StrPath | None = None) -> dict[str, Any]:
     path = Path(out) if out else on_main_process(lambda: _new_folder(settings.mixture))
     with open_for_training(path, settings, mixture) as run:
         logger.info("Run folder: %s", path)
+        on_main_process(lambda: write_ranker(run, mixture.corpus))
         validator = DevCheck(run, mixture, settings.dev.entries, machine)
         has_rounds = settings.documents and not settings.student
         rounds = PairRounds(run, mixture, machine) if has_rounds else None
         parts = mixture.weighted_tasks
         Trainer(run, run.manifest.settings, parts, machine, validator, rounds).train()
         on_main_process(lambda: calibrate(run, mixture.corpus, machine.threads))
-    result = {"run": str(path), **summary(run, "dev", run.best.scores if run.best else {})}
+        ranked = on_main_process(lambda: choose_blend(run, mixture.corpus, machine.threads))
+    scores = run.best.scores if run.best else {}
+    if ranked and (own := scores.get(name := run.bundle.task("complete").name)):
+        scores[name] = own | ranked | {"conventional_model": own["conventional"]}
+    result = {"run": str(path), **summary(run, "dev", scores)}
     if not settings.student and (rows := before_and_after(run, mixture, machine.threads)):
         result["adaptation"] = rows
     return result

@@ -8,7 +8,14 @@ import t5bridge
 
 # As in docs/architecture.md. Parts in one string do not import each other.
 LAYERS = ["errors", "system", "languages", "triples", "metrics", "corpora", "config", "tasks"]
-LAYERS += ["artifacts", "models", "decoding", "training inference", "evaluation", "reporting"]
+LAYERS += [
+    "artifacts",
+    "models",
+    "decoding ranker",
+    "training inference",
+    "evaluation",
+    "reporting",
+]
 LAYERS += [
     "serving teacher adaptation open_english unpaired",
     "packaging",

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from t5bridge.artifacts.calibration import Calibration
 from t5bridge.artifacts.conventions import Conventions
 from t5bridge.artifacts.ngram_prior import NgramPrior
+from t5bridge.artifacts.ranker_files import RankerFiles
 from t5bridge.artifacts.records import Records
 from t5bridge.artifacts.upgrade import FORMAT, upgrade_record
 from t5bridge.config.decoding import Decoding
@@ -120,6 +121,12 @@ class ModelBundle:
     def graph(self) -> Graph:
         """The training triples as they were named. Only a run with unpaired data has them."""
         return Graph(map(Triple._make, self._record("graph")))
+
+    @property
+    def ranker(self) -> RankerFiles | None:
+        """The link ranker of a run with completion, if it has one."""
+        files = RankerFiles.of(self.path)
+        return files if files.origin else None
 
     @cached_property
     def kept_entries(self) -> KeptEntries:

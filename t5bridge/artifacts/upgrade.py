@@ -6,12 +6,16 @@ Nothing is rewritten on disk, so a run may be read-only.
 from collections.abc import Callable
 from typing import Any
 
-FORMAT = 5
+FORMAT = 6
 
 Defaults = dict[str, dict[str, Any]]
 
 _BEFORE_FORMAT_3 = {"known_facts": False, "known_wording": False}
-_BEFORE_FORMAT_5: Defaults = {"network": {"force_marks": False, "bert_embeddings": False}}
+_BEFORE_FORMAT_6: Defaults = {"ranker": {"enabled": False}}
+_BEFORE_FORMAT_5: Defaults = {
+    **_BEFORE_FORMAT_6,
+    "network": {"force_marks": False, "bert_embeddings": False},
+}
 _BEFORE_FORMAT_4: Defaults = {
     **_BEFORE_FORMAT_5,
     "dev": {"spacing": 1.0},
@@ -33,6 +37,7 @@ _FORMER_DEFAULTS: dict[int, Defaults] = {
     2: {"decoding": _BEFORE_FORMAT_3, **_BEFORE_FORMAT_4},
     3: _BEFORE_FORMAT_4,
     4: _BEFORE_FORMAT_5,
+    5: _BEFORE_FORMAT_6,
 }
 _FIRST_FORMAT = {"places": 2, "phrases": 3}  # of the records that came later
 

@@ -49,6 +49,9 @@ class Decoding(Strict):
     its own `--min-confidence`."""
     coreference: bool = True
     """Whether parsing reads "he", "the company" or a bare surname as the name before it."""
+    ranker: bool = True
+    """Whether completion uses the run's link ranker. If not, the model alone ranks the answers, as
+    it does in dev checks."""
     quotes: bool = False
     """Whether literals keep their quotes in scores and exports. WebNLG's scorer penalises them."""
     shortlist: bool | None = None

@@ -21,6 +21,9 @@ from t5bridge.system.limits import WIKIPEDIA_ARTICLES
 
 BERT = "google-bert/bert-base-uncased"
 
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+SPELLING = "spelling"  # in place of an encoder of names
+
 READY_MADE = "english"  # the model that comes with the package
 
 Direction = Literal["generate", "parse", "both"]
@@ -173,6 +176,26 @@ class Unpaired(Strict):
     """Have the model parse the other texts, and write texts for parts of the graph."""
 
 
+class Ranker(Strict):
+    """The link ranker of a run with completion. These settings may change when a run is resumed,
+    and the ranker is then learned again."""
+
+    enabled: bool = True
+    """Learn a link ranker. Without one, the model alone ranks the answers."""
+    encoder: str | None = None
+    """The BERT model that gives each name its first vector, or `spelling` for vectors of its
+    letters, which need no download. If unset, `sentence-transformers/all-MiniLM-L6-v2`, but
+    `spelling` in a run with `scratch` or `network`."""
+    epochs: PositiveFloat = 3.0
+    """The passes over the graph that tune the nodes' vectors."""
+    stand_ins: int = Field(default=10_000, ge=8)
+    """How many of the most confident triples are hidden in turn, for the ranker to find again. It
+    takes half of the graph at most."""
+    blend: float | None = Field(default=None, ge=0, le=1)
+    """What the model's log-likelihood counts for, where the ranker's counts for the rest of 1. If
+    unset, it is chosen on dev."""
+
+
 class Student(Strict):
     """Distillation: a copy of the base run with fewer decoder layers learns that run's answers."""
 
@@ -311,6 +334,7 @@ class Settings(Strict):
     unseen_dev: UnseenDev = UnseenDev()
     dual: Dual = Dual()
     unpaired: Unpaired = Unpaired()
+    ranker: Ranker = Ranker()
     vocabulary: Vocabulary = Vocabulary()
     learning: Learning = Learning()
     dev: DevChecks = DevChecks()
@@ -339,8 +363,8 @@ class Settings(Strict):
         """The differences that would make a resumed run another run."""
         # Data and task files may move: their content is compared instead.
         free: dict[str, Any] = dict.fromkeys(("budget", "hardware", "data", "task_files"), True)
-        free |= {"columns": True, "subject_column": True, "documents": True}
-        free["decoding"] = {"device", "batch_size", "faithful"}  # none changes a dev check
+        free |= {"columns": True, "subject_column": True, "documents": True, "ranker": True}
+        free["decoding"] = {"device", "batch_size", "faithful", "ranker"}  # dev checks ignore them
         was, now = Path(earlier.base), Path(self.base)
         if was.is_absolute() and not was.exists() and (now.is_absolute() or now.name == was.name):
             free["base"] = True  # it has moved or is gone, and the run has its own copy

@@ -50,6 +50,14 @@ class Corpus:
         entries = (entry for split in splits for entry in self.entries.get(split, ()))
         return list(dict.fromkeys(triple for entry in entries for triple in entry.triples))
 
+    def confidences(self, split: str) -> dict[Triple, float]:
+        """The split's triples as `triples` gives them, each with its highest confidence."""
+        found: dict[Triple, float] = {}
+        for entry in self.entries.get(split, ()):
+            for triple in entry.triples:
+                found[triple] = max(entry.confidence, found.get(triple, 0))
+        return found
+
 
 def load_corpus(
     sources: Sequence[StrPath] = (),

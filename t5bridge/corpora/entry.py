@@ -1,6 +1,6 @@
 """A small graph with the texts that express it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from t5bridge.languages.language import ENGLISH
 from t5bridge.triples.triple import Triple
@@ -22,6 +22,7 @@ class Entry:
     unstated: tuple[Triple, ...] = ()  # near misses: triples that the texts do not state
     # Labels may be partial, or a text badly written. Any of generate, parse, relations, verify.
     only_for: tuple[str, ...] = ()
+    confidence: float = field(default=1.0, compare=False)  # of its triples, on any positive scale
 
     @property
     def is_labelled(self) -> bool:

@@ -2,7 +2,8 @@
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from math import inf
 from statistics import fmean
 from typing import Any, cast
 
@@ -10,8 +11,9 @@ from t5bridge.corpora.corpus import Corpus
 from t5bridge.errors import InputError
 from t5bridge.evaluation.score_cache import Scored, ScoredOutput
 from t5bridge.inference.bridge import Bridge
-from t5bridge.inference.completion import LinkScorer
+from t5bridge.inference.completion import Completer
 from t5bridge.metrics.ranking import Case, FuzzyRanker, Rank, rank_in_head, summarise, wording
+from t5bridge.ranker.link_ranker import CANDIDATES
 from t5bridge.tasks.examples import Example
 from t5bridge.tasks.task import Task
 from t5bridge.triples.query import Graph, Query
@@ -19,9 +21,12 @@ from t5bridge.triples.triple import Triple
 
 logger = logging.getLogger(__name__)
 
-DEPTH = 10  # of the conventional ranking; an answer further down is a miss
+DEPTH = 10  # of the model's own ranking; an answer further down is a miss
+
+_COMMON = 1000  # nodes that a floor ranks
 
 Outputs = Sequence[Triple | None]  # None is a malformed path
+Rankings = Sequence[Mapping[str, float]]  # for each case some nodes' scores, the best first
 
 
 def score_completion(
@@ -42,12 +47,22 @@ def score_completion(
     records: list[dict[str, Any]] = [{} for _ in cases]
     signature = "filtered|ties:mean-rank|generative:fuzz.ratio"
     if task.job == "complete":
-        signature += f"|conventional:exact-top-{DEPTH},the-rest-are-misses"
-        ranks, outputs = _ranked(
-            bridge.completer.link_scorer(whole.links), task, cases, trained, whole
-        )
-        scores["conventional"] = _summary(cases, ranks)
-        records = [{"rank": place if place <= DEPTH else None} for place, _ in ranks]
+        signature += f"|conventional:the-model's-exact-top-{DEPTH}"
+        rankings = _rankings(bridge.completer, task, cases, trained, whole)
+        if bridge.completer.ranker:
+            signature += f",the-ranker's-top-{CANDIDATES}"
+        signature += ",the-rest-are-misses"
+        by_model = "conventional_model" if bridge.completer.ranker else "conventional"
+        ranks = {
+            name: conventional_ranks(cases, own, whole, DEPTH if name == by_model else CANDIDATES)
+            for name, own in rankings.items()
+        }
+        scores = {name: summarise_sides(cases, own) for name, own in ranks.items()}
+        records = [{"rank": place if place < inf else None} for place, _ in ranks["conventional"]]
+        outputs = [
+            _first_new(query, ranking, trained)
+            for (query, _), ranking in zip(cases, rankings["conventional"], strict=True)
+        ]
     else:
         outputs = bridge.completer.write_paths(task, [case.query for case in cases])
     scores |= generative_scores(cases, {"generative": outputs, **floors(cases, trained)}, whole)
@@ -82,41 +97,75 @@ def generative_scores(
             for (query, truth), output in zip(cases, outputs, strict=True)
         )
         for reading, rank in (("truth", ranker.rank_truths), ("output", ranker.rank_outputs)):
-            scores[f"{name}_{reading}"] = _summary(cases, rank(cases, outputs)) | {"exact": exact}
+            scores[f"{name}_{reading}"] = summarise_sides(cases, rank(cases, outputs)) | {
+                "exact": exact
+            }
     return scores
 
 
 def floors(cases: Sequence[Case], trained: Graph) -> dict[str, Outputs]:
     """Answers that need no model: the commonest node, and the commonest for the relation."""
-    constant = max(trained.links, key=lambda node: len(trained.links[node]))
-    counts: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
-    for query, answers in trained.answers.items():
-        counts[query.predicate, query.wants_object].update(answers)
-    usual = {role: answers.most_common(1)[0][0] for role, answers in counts.items()}
     return {
-        "constant": [query.filled(constant) for query, _ in cases],
-        "commonest": [
-            q.filled(usual.get((q.predicate, q.wants_object), constant)) for q, _ in cases
-        ],
+        name: [query.filled(next(iter(own))) for (query, _), own in zip(cases, counts, strict=True)]
+        for name, counts in _commonest(cases, trained).items()
     }
 
 
-def _ranked(
-    scorer: LinkScorer, task: Task, cases: Sequence[Case], trained: Graph, whole: Graph
-) -> tuple[list[Rank], list[Triple | None]]:
-    """The conventional ranks, and as each output the likeliest path that training lacks."""
+def conventional_ranks(
+    cases: Sequence[Case], rankings: Rankings, whole: Graph, depth: int = CANDIDATES
+) -> list[Rank]:
+    return [
+        rank_in_head(ranking, truth, set(whole.answers_to(query)), depth)
+        for (query, truth), ranking in zip(cases, rankings, strict=True)
+    ]
+
+
+def _rankings(
+    completer: Completer, task: Task, cases: Sequence[Case], trained: Graph, whole: Graph
+) -> dict[str, Rankings]:
+    """First that of `complete`, then those of its parts, and the floors'."""
     queries = list(dict.fromkeys(case.query for case in cases))
-    ranked = scorer.rank(task, queries, DEPTH, [whole.answers[query] for query in queries])
-    heads = dict(zip(queries, ranked, strict=True))
-    ranks, outputs = [], []
-    for query, truth in cases:
-        ranks.append(rank_in_head(heads[query], truth, set(whole.answers[query]), DEPTH))
-        known = set(trained.answers.get(query, ()))
-        outputs.append(next((query.filled(n) for n in heads[query] if n not in known), None))
-    return ranks, outputs
+    aside = [{*whole.answers_to(query), query.node} for query in queries]
+    heads = completer.model_ranker(whole.links).rank(task, queries, DEPTH, aside)
+    systems = {"conventional": list(map(_others, queries, heads))}
+    if completer.ranker:
+        opinions = completer.opinions(task, queries, completer.blend > 0)
+        systems = {
+            "conventional": [each.blended(completer.blend) for each in opinions],
+            "conventional_ranker": [each.ranker for each in opinions],
+            "conventional_model": systems["conventional"],
+        }
+    places = {query: place for place, query in enumerate(queries)}
+    rankings: dict[str, Rankings] = {
+        name: [own[places[query]] for query, _ in cases] for name, own in systems.items()
+    }
+    return rankings | {f"conventional_{k}": own for k, own in _commonest(cases, trained).items()}
 
 
-def _summary(cases: Sequence[Case], ranks: Sequence[Rank]) -> dict[str, Any]:
+def _others(query: Query, ranking: Mapping[str, float]) -> dict[str, float]:
+    return {node: score for node, score in ranking.items() if not query.is_about(node)}
+
+
+def _commonest(cases: Sequence[Case], trained: Graph) -> dict[str, Rankings]:
+    """The nodes with the most edges: of any kind, and as answers for the query's relation."""
+    counts: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
+    for query, answers in trained.answers.items():
+        counts[query.predicate, query.wants_object].update(answers)
+    degrees = Counter({node: len(links) for node, links in trained.links.items()})
+    constant = dict(degrees.most_common(_COMMON))
+    usual = {role: dict(own.most_common(_COMMON)) for role, own in counts.items()}
+    return {
+        "constant": [constant] * len(cases),
+        "commonest": [usual.get((q.predicate, q.wants_object), constant) for q, _ in cases],
+    }
+
+
+def _first_new(query: Query, ranking: Iterable[str], trained: Graph) -> Triple | None:
+    known = set(trained.answers_to(query))
+    return next((query.filled(node) for node in ranking if node not in known), None)
+
+
+def summarise_sides(cases: Sequence[Case], ranks: Sequence[Rank]) -> dict[str, Any]:
     sides: dict[str, list[Rank]] = defaultdict(list)
     for (query, _), rank in zip(cases, ranks, strict=True):
         sides["tail_mrr" if query.wants_object else "head_mrr"].append(rank)

@@ -32,7 +32,7 @@ class DevCheck:
         self, run: RunFolder, mixture: TrainingMixture, entries: int, machine: Machine
     ) -> None:
         self._run, self._corpus, self._threads = run, mixture.corpus, machine.threads
-        self._decoding: dict[str, object] = {"faithful": False}
+        self._decoding: dict[str, object] = {"faithful": False, "ranker": False}
         if machine.can_decode_on_gpu:
             self._decoding["device"] = "cuda"
         self._evaluation_sets: dict[Task, list[Example]] = {}

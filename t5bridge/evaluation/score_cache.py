@@ -52,11 +52,19 @@ class Result(BaseModel):
     answers: list[ScoredOutput]
 
 
+def _state_of(run: RunFolder) -> str:
+    """Of its weights, and of its link ranker, which may be learned again without them."""
+    weights, ranker = fingerprint(run.bundle), run.bundle.ranker
+    if not ranker:
+        return weights
+    return hashlib.sha256(repr((weights, ranker.origin, ranker.blend)).encode()).hexdigest()[:20]
+
+
 class ScoreCache:
     """The results of the weights that a run has at the moment when this is made."""
 
     def __init__(self, run: RunFolder) -> None:
-        self._run, self._weights = run, fingerprint(run.bundle)
+        self._run, self._weights = run, _state_of(run)
         self._folder = run.cache / "scores" / self._weights
 
     def __iter__(self) -> Iterator[Result]:
@@ -64,7 +72,7 @@ class ScoreCache:
 
     @property
     def is_current(self) -> bool:
-        return fingerprint(self._run.bundle) == self._weights
+        return _state_of(self._run) == self._weights
 
     def store(self, result: Result) -> None:
         """It replaces a smaller result, and those of other weights or of data that changed."""

@@ -117,7 +117,8 @@ class Bridge:
 
     def complete(self, query: str, top: int = 10, *, new: bool = False) -> list["Answer"]:
         """Ranked answers to `dog | CapableOf | ?`; with `new`, only those that training lacks."""
-        return self.completer.complete(query, top, new=new)
+        (answers,) = self.completer.answer([self.completer.read(query)], top, new)
+        return answers
 
     def check(self, graph: GraphInput, text: str, lang: str | None = None) -> Check:
         """What a text from any writer leaves out of `graph`, and what it adds."""
@@ -145,6 +146,15 @@ class Bridge:
     def translate_records(self, texts: Iterable[str], to: str) -> Iterator[Record]:
         """Each "text" with its "translation"."""
         return map(Translation.record, self.translations(texts, to))
+
+    def complete_records(
+        self, queries: Iterable[str | Sequence[str]], top: int = 10, *, new: bool = False
+    ) -> Iterator[Record]:
+        """Each "query" with its "answers". That is quicker than one query at a time."""
+        from t5bridge.inference.completion import completion_record
+
+        asked = list(map(self.completer.read, [queries] if isinstance(queries, str) else queries))
+        return map(completion_record, asked, self.completer.answer(asked, top, new))
 
     def check_records(
         self, entries: Iterable[GraphInput], lang: str | None = None
@@ -242,7 +252,7 @@ class Bridge:
     def completer(self) -> "Completer":
         from t5bridge.inference.completion import Completer
 
-        return Completer(self.bundle, self.engine)
+        return Completer(self.bundle, self.decoding, self.engine)
 
 
 def _one_text_each(entries: Iterable[Entry]) -> Iterator[Entry]:

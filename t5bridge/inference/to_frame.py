@@ -22,7 +22,7 @@ def to_frame(results: Iterable[Any]) -> "DataFrame":
     """What any method of a `Bridge` returns, or `read_entries`, as a table. It needs pandas.
 
     Parses and entries give a row for each triple, whose index is the place of its text among
-    the inputs. Anything else gives a row for each result.
+    the inputs. Queries give one for each answer. Anything else gives a row for each result.
     """
     from pandas import DataFrame
 
@@ -47,6 +47,8 @@ def _rows(item: Any) -> Iterator[Mapping[str, Any]]:
         for at, triple in enumerate(item["triples"]):
             own = {column: item[key][at] for key, column in _PER_TRIPLE.items() if key in item}
             yield shared | Triple(*triple)._asdict() | own
+    elif isinstance(item, Mapping) and "answers" in item:
+        yield from ({"query": item["query"]} | answer for answer in item["answers"])
     elif isinstance(item, str):
         yield {"text": item}
     else:

@@ -26,7 +26,8 @@ def embed_names(names: Sequence[str], model: str) -> np.ndarray:
     """For each name, the mean of BERT's last states, scaled to length 1."""
     bert, tokenizer = load_bert(model), load_bert_tokenizer(model)
     limit = bert.config.max_position_embeddings
-    order = np.argsort([len(name) for name in names], kind="stable")
+    lengths = tokenizer(list(names), return_length=True).length if names else []
+    order = np.argsort(lengths, kind="stable")
     vectors = np.empty((len(names), bert.config.hidden_size), np.float32)
     for start in range(0, len(names), _BATCH_SIZE):
         rows = order[start : start + _BATCH_SIZE]

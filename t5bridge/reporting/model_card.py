@@ -69,11 +69,13 @@ def _scores(run: RunFolder) -> list[str]:
 def holdings(bundle: ModelBundle) -> list[str]:
     """What a reader of the bundle's files could learn of the training data."""
     names, kept = bundle.names, bundle.kept_entries
+    sentences = bundle.ranker.texts.sentences if bundle.ranker else ()
     counts = {
         "names of relations": len(names.relations),
         "names and values, as text": len(names.entities),
         "facts, as text": len(bundle.facts.triples()),
         "phrases of texts, as hashes that confirm a guess": len(bundle.ngram_prior),
+        "sentences, as evidence for completion": len(sentences),
         "entries with their texts, for rehearsal": len(kept.train) + len(kept.dev),
     }
     held = [f"It holds {count:,} {what}." for what, count in counts.items() if count]

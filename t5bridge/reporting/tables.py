@@ -16,6 +16,10 @@ from t5bridge.reporting.runs import ShownRun
 _BESIDE_METRICS = {  # the titles of figures that no task asks for
     "ged_lower_bound": "GED, at least",
     "generative_paper": "Generative, by the paper's own rules: not comparable",
+    "conventional_ranker": "Conventional, by the link ranker alone",
+    "conventional_model": "Conventional, by the model alone",
+    "conventional_commonest": "Conventional, with no model: the relation's commonest answers",
+    "conventional_constant": "Conventional, with no model: the graph's commonest nodes",
     "commonest_truth": "No model: the relation's commonest answer",
     "constant_truth": "No model: a constant answer",
 }

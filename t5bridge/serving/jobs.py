@@ -84,10 +84,11 @@ class Jobs:
 
     def complete(self, body: CompleteBody) -> JSONResponse:
         """Ranks the graph's nodes as the missing end of a triple. A record has "node",
-        "probability" and "known", which is true if the training graph has the triple."""
+        "probability", "evidence" and "known", which is true if the training graph has the
+        triple."""
         with self._blaming("query"):
             answers = self._bridge.complete(body.query, body.top, new=body.new)
-        return JSONResponse([answer._asdict() for answer in answers])
+        return JSONResponse([answer.record() for answer in answers])
 
     def _check_language(self, job: Job, lang: str | None, field: str) -> None:
         if lang and lang not in self.languages[job]:

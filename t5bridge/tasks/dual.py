@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 
 
 def is_dual(tasks: Sequence[Task]) -> bool:
-    """Whether plain text is to be paired with the graph. Completion alone has no use for it."""
+    """Whether plain text is to be paired with the graph."""
     return any(task.examples == "texts" for task in tasks)
 
 
@@ -31,11 +31,12 @@ def load_unpaired(
     from t5bridge.corpora.weak_supervision.pairing import limit_supervision, pair_weakly
 
     kinds = kinds_read(tasks)
+    only_ranked = settings.ranker.enabled and all(task.job == "complete" for task in tasks)
     corpus = load_data(
         tasks,
         settings,
         sources or settings.data or ([KNOWLEDGE_SAMPLE] if is_dual(tasks) else []),
-        kinds=kinds | {"entries", "text"} if is_dual(tasks) else kinds,
+        kinds=kinds | {"entries", "text"} if is_dual(tasks) or only_ranked else kinds,
         unlabelled=unlabelled,
     )
     corpus = split_without_leaks(corpus, tasks, settings.unseen_dev)

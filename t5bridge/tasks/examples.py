@@ -229,7 +229,10 @@ def _missing_nodes(task: Task, corpus: Corpus, split: str) -> list[Example]:
 
 
 def _well_linked(graph: Graph, task: Task) -> set[str]:
-    return {node for node, links in graph.links.items() if len(links) >= task.least_degree}
+    """All the nodes, where no triple has two of enough edges."""
+    linked = {node for node, links in graph.links.items() if len(links) >= task.least_degree}
+    has_any = any(t.subject in linked and t.object in linked for t in graph.triples)
+    return linked if has_any else set(graph.links)
 
 
 class Builder(NamedTuple):

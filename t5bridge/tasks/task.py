@@ -60,7 +60,8 @@ class Task(Strict):
     neighbours: NonNegativeInt = 0
     """For completion, how many neighbours of the query's node the model is shown."""
     least_degree: PositiveInt = 1
-    """Completion and `graphs` train only on triples whose nodes each have this many edges."""
+    """Completion and `graphs` train only on triples whose nodes each have this many edges, if
+    the graph has any such triple."""
     masking: float | None = Field(default=None, gt=0, le=1)
     """The share of tokens that `masked-tokens` hides, or of paths in which `masked-nodes` hides a
     node. If unset, 0.1 and 0.5."""

@@ -61,7 +61,7 @@ def test_a_model_offers_only_its_own_jobs(client, serving, tiny_settings, tmp_pa
     bridge = t5bridge.load(tmp_path)
     with serving(bridge) as other:
         answers = other.ask("/complete", query="dog | CapableOf | ?", top=3)
-        assert answers == [each._asdict() for each in bridge.complete("dog | CapableOf | ?", 3)]
+        assert answers == [each.record() for each in bridge.complete("dog | CapableOf | ?", 3)]
         assert other.post("/complete", json={"query": "dog"}).json()["field"] == "query"
         assert "/translate" not in other.get("/openapi.json").json()["paths"]
 

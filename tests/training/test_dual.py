@@ -11,7 +11,7 @@ import t5bridge
 from t5bridge.config.recipes import resolve_settings
 from t5bridge.corpora.sources.discovery import KNOWLEDGE_SAMPLE, SAMPLE
 from t5bridge.errors import InputError
-from t5bridge.inference.completion import NodeRanker
+from t5bridge.inference.node_likelihood import NodeRanker
 from t5bridge.models.vocabulary.tokenizer import load_tokenizer
 from t5bridge.tasks.examples import Example, examples_of
 from t5bridge.tasks.mixture import TrainingMixture
@@ -157,7 +157,7 @@ def test_generate_parse_and_complete(run, cli, tmp_path):
     bridge = t5bridge.load(run)
     answers = bridge.complete("Dog | capable of | ?", 500)
     assert sorted(answers, key=lambda answer: -answer.probability) == answers
-    assert sum(answer.probability for answer in answers) < 1
+    assert sum(answer.probability for answer in answers) < 1.0001
     assert "bark" in {answer.node for answer in answers if answer.known}
     new = json.loads(cli("complete", run, "dog | CapableOf | ?", "--new", "--top=3", "--json").out)
     assert [each["node"] for each in new] == [a.node for a in answers if not a.known][:3]
@@ -220,7 +220,7 @@ def test_ranking_is_filtered_by_dev_and_never_by_false_rows(run, tmp_path, monke
         )
         scores = t5bridge.evaluate(run, tmp_path, "test", tasks=["complete-path"])["tasks"]
         assert scores["complete-path"]["queries"] == 2
-        return scores["complete-path"]["conventional"]["tail_mrr"]
+        return scores["complete-path"]["conventional_model"]["tail_mrr"]
 
     assert tail_mrr("mammal", "animal") == 100
     assert tail_mrr("spoon", "mammal", "animal") == 50

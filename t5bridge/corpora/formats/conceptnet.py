@@ -49,7 +49,7 @@ def conceptnet_entries(lines: Iterator[str], path: StrPath) -> Iterator[Entry]:
         counts[score > cut] += 1
         if score > cut:
             names = subject, _RELATIONS.get(relation.casefold(), relation), object_
-            yield Entry((triple_from_names(names, where),))
+            yield Entry((triple_from_names(names, where),), confidence=score)
     if counts[False]:
         reason = f"with a confidence of {cut} or less" if cut else "labelled false"
         kept, dropped = f"{counts[True]:,}", f"{counts[False]:,}"

@@ -55,9 +55,11 @@ def pair_weakly(
 
     partners = _partners(matches, held, barred, mutual)
     entries = {split: list(found) for split, found in given.items()}
+    confidences = corpus.confidences("train")
     for number, triple in enumerate(triples):
         own = tuple(sentences[index] for index in partners.get(number, ()))
-        entries[paths[triple]].append(Entry((triple,), own, lang))
+        entry = Entry((triple,), own, lang, confidence=confidences.get(triple, 1.0))
+        entries[paths[triple]].append(entry)
     taken = {index for indices in partners.values() for index in indices}
     alone = [sentences[index] for index in np.flatnonzero(~barred) if index not in taken]
     entries["train"] += [Entry((), (sentence,), lang) for sentence in alone]

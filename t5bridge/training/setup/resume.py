@@ -86,7 +86,8 @@ def _resume(run: RunFolder, manifest: Manifest, plan: Plan) -> None:
     if changes := settings.changes_from(earlier) or _other_change(run.manifest, manifest):
         raise InputError(
             f"{run.path} holds a run with other settings: {'; '.join(changes)}. "
-            "Only the budget and the hardware may change; for a new run, choose another --out"
+            "Only the budget, the hardware and the ranker may change; for a new run, choose "
+            "another --out"
         )
     _refuse_missing_parts(run)
     budget = earlier.budget if settings.budget == Budget() else settings.budget

@@ -16,7 +16,7 @@ from t5bridge.system.files import atomic
 _FOLDER = "setups"
 _WORTHWHILE = 10_000  # examples
 _KEPT = 3
-_UNRELATED = {"budget", "hardware", "dev", "seed", "data"}  # the data has its fingerprints
+_UNRELATED = {"budget", "hardware", "dev", "seed", "ranker", "data"}  # data has its fingerprints
 
 
 def set_up_once(run: RunFolder, manifest: Manifest, set_up: Callable[[], None]) -> None:

@@ -1,0 +1,1 @@
+"""The link ranker: which nodes a graph's own evidence speaks for. Answering needs only numpy."""

@@ -1,0 +1,1 @@
+"""Learning the link ranker from a run's training graph."""
