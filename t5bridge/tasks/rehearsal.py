@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from t5bridge.corpora.corpus import Corpus
+from t5bridge.corpora.entry import Entry
 from t5bridge.system.subsampling import subsample
 from t5bridge.tasks.examples import count_targets, examples_of
 from t5bridge.tasks.inheritance import Inheritance, KeptEntries
@@ -16,14 +17,15 @@ _KEPT = {"train": 3000, "dev": 300}
 def sample_of(*corpora: Corpus) -> KeptEntries:
     """Each corpus has the same room."""
     train, dev = (
-        [
-            e
-            for each in corpora
-            for e in subsample(each.entries.get(split, []), most // len(corpora))
-        ]
+        [e for each in corpora for e in subsample(_pairs(each, split), most // len(corpora))]
         for split, most in _KEPT.items()
     )
     return KeptEntries(train=train, dev=dev)
+
+
+def _pairs(corpus: Corpus, split: str) -> list[Entry]:
+    """A lone graph or text gives nothing to rehearse."""
+    return [entry for entry in corpus.entries.get(split, ()) if entry.texts and entry.is_labelled]
 
 
 def corpus_of(kept: KeptEntries) -> Corpus:

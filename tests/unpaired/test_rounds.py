@@ -54,6 +54,8 @@ def test_a_run_without_pairs_learns_both_ways_and_resumes_to_the_same_weights(tr
     found = {(*p.triples, *p.texts) for own in rounds for p in own if p.category == "matched"}
     assert found == {(fact, f"{fact.subject} was built by {fact.object}.") for fact in FACTS[1:]}
     assert [p for own in rounds for p in own if p.triples == (FACTS[0],)] == []  # it is dev's
+    kept = RunFolder(whole).bundle.kept_entries.train
+    assert {(*entry.triples, *entry.texts) for entry in kept} == found
     log = RunFolder(whole).read_log()
     assert {task for line in log for task in line.get("loss", ())} == {"generate-en", "parse-en"}
     assert evaluate(whole)["tasks"].keys() == {"generate-en", "parse-en"}
