@@ -9,7 +9,6 @@ import argparse
 import gzip
 import json
 import shutil
-import tempfile
 from collections import Counter
 from pathlib import Path
 from random import Random
@@ -83,28 +82,37 @@ def answer(args):
     model = t5bridge.load(args.run)
     written = model.answer(model.bundle.task("generate"), [entry.triples for entry in graphs])
     parsed = model.answer(model.bundle.task("parse"), [entry.texts[0] for entry in texts])
-    args.out.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory() as folder:
-        write_text_submission(Path(folder, "rdf2text.txt"), written)
-        write_triple_submission(Path(folder, "text2rdf.xml"), parsed, (e.id for e in texts))
-        for file in Path(folder).iterdir():
-            (args.out / f"{file.name}.gz").write_bytes(gzip.compress(file.read_bytes(), mtime=0))
+    store(args.out / "rdf2text.txt", write_text_submission, written)
+    store(args.out / "text2rdf.xml", write_triple_submission, parsed, (e.id for e in texts))
     shutil.copyfile(args.run / "best.json", args.out / "dev-check.json")
+
+
+def unchecked(args):
+    """All graphs as the challenge's systems wrote them: no text is split and written again."""
+    graphs, _ = read_tests(args.webnlg)
+    model = t5bridge.load(args.run, faithful=False, beams=args.beams)
+    written = model.answer(model.bundle.task("generate"), [entry.triples for entry in graphs])
+    store(args.out / "unchecked.txt", write_text_submission, written)
+
+
+def store(file, write, *outputs):
+    file.parent.mkdir(parents=True, exist_ok=True)
+    write(file, *outputs)
+    Path(f"{file}.gz").write_bytes(gzip.compress(file.read_bytes(), mtime=0))
+    file.unlink()
 
 
 def table(args):
     """A folder `dual-N` is also compared with `alone-N`."""
     graphs, texts = read_tests(args.webnlg)
-    outputs, whole = {}, []
+    outputs = {}
     for file in sorted(args.scores.glob("*/rdf2text.txt.gz")):
-        name, written = file.parent.name, read_text_submission(file)
-        if len(written) == len(graphs):
-            bleu = score_generation(written, graphs, "en", ["bleu_challenge"])["bleu_challenge"]
-            whole.append(f"On all {len(graphs):,} graphs, `{name}` has {bleu:.2f} BLEU.")
-            written = written[::GRAPH_STEP]
-        outputs[name] = written, read_triple_submission(file.with_name("text2rdf.xml.gz"))
-
-    rows = [["Run", *FIGURES.values()], ["---"] * (1 + len(FIGURES))]
+        written = read_text_submission(file)
+        outputs[file.parent.name] = (
+            written[::GRAPH_STEP] if len(written) == len(graphs) else written,
+            read_triple_submission(file.with_name("text2rdf.xml.gz")),
+        )
+    rows = [["Run", *FIGURES.values()]]
     for name, (written, parsed) in outputs.items():
         alone = outputs.get(name.replace("dual", "alone")) if "dual" in name else None
         lines, triples = alone or (None, None)
@@ -117,19 +125,36 @@ def table(args):
             leads = generation["comparison"] | parsing["comparison"]
             cell = "{difference:+.1f} ({low:+.1f} to {high:+.1f})"
             rows.append(["… over its pairs alone", *(cell.format(**leads[key]) for key in FIGURES)])
-    print(*(f"| {' | '.join(row)} |" for row in rows), "", *whole, sep="\n")
+    print_rows(rows)
+
+    metrics = ["bleu_challenge", "chrf"]
+    rows = [[f"All {len(graphs):,} graphs", *map(FIGURES.get, metrics)]]
+    for file in sorted(args.scores.glob("*/*.txt.gz")):
+        if len(written := read_text_submission(file)) == len(graphs):
+            scores = score_generation(written, graphs, "en", metrics)
+            name = file.relative_to(args.scores).as_posix()
+            rows.append([f"`{name}`", *(f"{scores[key]:.1f}" for key in metrics)])
+    print_rows(rows)
+
+
+def print_rows(rows):
+    header, *body = (f"| {' | '.join(row)} |" for row in rows)
+    print(header, "|---" * len(rows[0]) + "|", *body, "", sep="\n")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
-    parsers = {work: commands.add_parser(work.__name__) for work in (split, answer, table)}
+    works = split, answer, unchecked, table
+    parsers = {work: commands.add_parser(work.__name__) for work in works}
     parsers[split].add_argument("--pairs", type=int, default=0)
     parsers[split].add_argument(
         "--apart", action="store_true", help="texts of half of the subjects, graphs of the others"
     )
     parsers[answer].add_argument("run", type=Path)
     parsers[answer].add_argument("--all-graphs", action="store_true")
+    parsers[unchecked].add_argument("run", type=Path)
+    parsers[unchecked].add_argument("--beams", type=int, default=12)
     parsers[table].add_argument("scores", type=Path)
     for work, command in parsers.items():
         command.add_argument("--webnlg", type=Path, required=True)

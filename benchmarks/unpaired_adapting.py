@@ -32,7 +32,7 @@ def measure(name, entries, relations):
     model, texts = t5bridge.load(name), [entry.texts[0] for entry in entries]
     parses = model.parse(texts, relations=relations)
     scores = score_parsing(parses, entries, metrics=["text2kgbench"])
-    graphs = [entry.triples for entry in subsample(entries, 20)]
+    graphs = [entry.triples for entry in subsample(entries, 12)]
     return {
         "f1": {key: scores[key]["f1"] for key in ("text2kgbench", "text2kgbench_all")},
         "parses": list(zip(texts, parses, strict=True)),
@@ -44,8 +44,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--text2kgbench", type=Path, required=True)
     parser.add_argument("--field", default="nature")
-    parser.add_argument("--examples", type=int, default=1200)
-    parser.add_argument("--limit", type=int, default=100, help="test sentences")
+    parser.add_argument("--examples", type=int, default=500)
+    parser.add_argument("--limit", type=int, default=60, help="test sentences")
     parser.add_argument("--out", type=Path, required=True)
     args = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(message)s")
@@ -59,7 +59,7 @@ def main():
         data=args.out / "graph.csv",
         documents=args.out / "notes.txt",
         examples=args.examples,
-        settings={"unpaired.round": args.examples // 2, "dev.entries": 20},
+        settings={"unpaired.round": args.examples, "dev.entries": 10},
         out=args.out / "run",
     )
     seen = {text for row in rows for text in row.texts}
