@@ -1,4 +1,4 @@
-# The paper's BERT-GRU, for a few minutes of one core.
+# The paper's BERT-GRU, for about eight minutes of one core.
 #   t5bridge finetune --config dualtkb-bert-gru-quick --out runs/bert-gru
 # Completing a path is the hard task, so it gets most examples, all masked, between well-linked nodes.
 # BERT is cut to its two lowest layers, and frozen.

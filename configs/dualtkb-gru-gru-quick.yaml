@@ -1,4 +1,4 @@
-# The paper's GRU-GRU, for a few minutes of one core.
+# The paper's GRU-GRU, for about two minutes of one core.
 #   t5bridge finetune --config dualtkb-gru-gru-quick --out runs/gru-gru
 # Completing a path is the hard task, so it gets most examples, all masked, between well-linked nodes.
 mixture: dualtkb-paper

@@ -1,4 +1,4 @@
-# The paper's Trans-Trans, for a few minutes of one core.
+# The paper's Trans-Trans, for about eight minutes of one core.
 #   t5bridge finetune --config dualtkb-trans-trans-quick --out runs/trans-trans
 # Completing a path is the hard task, so it gets most examples, all masked, between well-linked nodes.
 mixture: dualtkb-paper
