@@ -186,9 +186,9 @@ class Ranker(Strict):
     """The BERT model that gives each name its first vector, or `spelling` for vectors of its
     letters, which need no download. If unset, `sentence-transformers/all-MiniLM-L6-v2`, but
     `spelling` in a run with `scratch` or `network`."""
-    epochs: PositiveFloat = 3.0
+    epochs: PositiveFloat = 7.0
     """The passes over the graph that tune the nodes' vectors."""
-    stand_ins: int = Field(default=10_000, ge=8)
+    stand_ins: int = Field(default=8000, ge=8)
     """How many of the most confident triples are hidden in turn, for the ranker to find again. It
     takes half of the graph at most."""
     blend: float | None = Field(default=None, ge=0, le=1)

@@ -107,7 +107,7 @@ def floors(cases: Sequence[Case], trained: Graph) -> dict[str, Outputs]:
     """Answers that need no model: the commonest node, and the commonest for the relation."""
     return {
         name: [query.filled(next(iter(own))) for (query, _), own in zip(cases, counts, strict=True)]
-        for name, counts in _commonest(cases, trained).items()
+        for name, counts in commonest(cases, trained).items()
     }
 
 
@@ -139,14 +139,14 @@ def _rankings(
     rankings: dict[str, Rankings] = {
         name: [own[places[query]] for query, _ in cases] for name, own in systems.items()
     }
-    return rankings | {f"conventional_{k}": own for k, own in _commonest(cases, trained).items()}
+    return rankings | {f"conventional_{k}": own for k, own in commonest(cases, trained).items()}
 
 
 def _others(query: Query, ranking: Mapping[str, float]) -> dict[str, float]:
     return {node: score for node, score in ranking.items() if not query.is_about(node)}
 
 
-def _commonest(cases: Sequence[Case], trained: Graph) -> dict[str, Rankings]:
+def commonest(cases: Sequence[Case], trained: Graph) -> dict[str, Rankings]:
     """The nodes with the most edges: of any kind, and as answers for the query's relation."""
     counts: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
     for query, answers in trained.answers.items():

@@ -4,6 +4,7 @@ import io
 import json
 import random
 import unicodedata
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cache
@@ -12,7 +13,7 @@ from string import punctuation
 
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors
 
-from t5bridge.system.files import read_lines
+from t5bridge.system.files import open_bytes
 from t5bridge.triples.markup import ROLE_MARKS, SENTINEL, sentinel
 
 Pieces = dict[str, float]  # in id order, each with its log-probability
@@ -59,7 +60,8 @@ def build_tokenizer(pieces: Pieces) -> Tokenizer:
 
 
 def load_tokenizer(folder: Path) -> Tokenizer:
-    return Tokenizer.from_str("".join(read_lines(folder / "tokenizer.json")))
+    with open_bytes(folder / "tokenizer.json") as stream:
+        return Tokenizer.from_buffer(stream.read().removeprefix(BOM_UTF8))
 
 
 def pieces_of(tokenizer: Tokenizer) -> Pieces:

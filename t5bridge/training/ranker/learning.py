@@ -25,8 +25,8 @@ from t5bridge.triples.triple import Triple
 logger = logging.getLogger(__name__)
 
 _FOLDS = 4
-_LEAF_SHARE = 0.4  # of its draws, for a triple with a node that has no other
-_CATCHING_UP = 0.35  # the share of their draws that stand-ins get once they are no longer hidden
+_USUAL_WEIGHT = 2  # of an edge, whatever the scale of the confidences
+_CATCHING_UP = 0.25  # the share of their draws that stand-ins get once they are no longer hidden
 
 
 def learn_ranker(
@@ -55,16 +55,14 @@ class _School:
     ) -> None:
         self.chance = chance
         weights = np.array(list(confidences.values()), np.float32)
-        # Squared, since ConceptNet's grow only with the logarithm of how many people agree.
-        weights = (weights / np.median(weights)).clip(0.2, 5) ** 2
+        weights = _USUAL_WEIGHT * (weights / np.median(weights)).clip(0.1, 5)
         relations = list(dict.fromkeys(triple.predicate for triple in confidences))
         self.whole = Edges(Graph(confidences), weights, relations)
         assert settings.encoder
         self._nodes = describe(self.whole.names, sentences, settings.encoder)
         by_confidence = np.lexsort((chance.random(len(weights)), -weights))
         self._stand_ins = by_confidence[: min(settings.stand_ins, len(weights) // 2)]
-        degrees = self.whole.links.sizes[self.whole.sources].reshape(2, -1).min(0)
-        draws = weights * np.where(degrees > 1, 1, _LEAF_SHARE)
+        draws = weights.astype(float) ** 2
         self._draws = settings.epochs * draws / draws.mean()
 
         logger.info("Link ranker: tuning the vectors of %s nodes.", f"{len(self.whole.names):,}")

@@ -13,10 +13,10 @@ from t5bridge.ranker.nodes import Nodes
 from t5bridge.ranker.sparse import Rows
 from t5bridge.training.ranker.descent import Tensors, descend, random_matrix
 
-_WIDTH, _INNER = 192, 384
-_LEAST_USES = 5  # as an end of an edge or a part of a name, for an embedding of its own
+_WIDTH, _INNER = 128, 256
+_LEAST_USES = 3  # as an end of an edge or a part of a name, for an embedding of its own
 _BATCH = 16, 512  # triples
-_RATE, _DECAY, _BOOSTS = 5e-3, 0.3, {"parts": 1.5, "roles": 3.0}
+_RATE, _DECAY, _BOOSTS = 4e-3, 0.15, {"parts": 3.0, "roles": 3.0}
 _NAME_DROPOUT, _PART_DROPOUT, _CONTEXT_DROPOUT = 0.15, 0.3, 0.15
 _FILTERED = 500  # of a query's other answers, that do not count against it
 
