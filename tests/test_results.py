@@ -1,3 +1,4 @@
+import gzip
 import json
 import runpy
 import sys
@@ -53,3 +54,14 @@ def test_the_stored_outputs_give_the_comparisons(webnlg, monkeypatch, capsys):
     table = capsys.readouterr().out
     assert len(table.splitlines()) == 14
     assert table in (folder / "README.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", ["conceptnet/dev", "conceptnet/test"])
+def test_the_stored_ranks_give_the_completion_figures(name):
+    folder = RESULTS / "completion"
+    with gzip.open(folder / f"{name}.jsonl.gz") as lines:
+        ranks = [json.loads(line)["rank"] for line in lines]
+    mrr = 100 * sum(1 / rank for rank in ranks if rank) / len(ranks)
+    stored = json.loads((folder / f"{name}.json").read_text())
+    assert mrr == pytest.approx(stored["conventional"]["mrr"])
+    assert f"{mrr:.2f}" in (folder / "README.md").read_text(encoding="utf-8")
