@@ -90,7 +90,7 @@ def answer(args):
 def unchecked(args):
     """All graphs as the challenge's systems wrote them: no text is split and written again."""
     graphs, _ = read_tests(args.webnlg)
-    model = t5bridge.load(args.run, faithful=False, beams=args.beams)
+    model = t5bridge.load(args.run, faithful=False)
     written = model.answer(model.bundle.task("generate"), [entry.triples for entry in graphs])
     store(args.out / "unchecked.txt", write_text_submission, written)
 
@@ -154,7 +154,6 @@ def main():
     parsers[answer].add_argument("run", type=Path)
     parsers[answer].add_argument("--all-graphs", action="store_true")
     parsers[unchecked].add_argument("run", type=Path)
-    parsers[unchecked].add_argument("--beams", type=int, default=12)
     parsers[table].add_argument("scores", type=Path)
     for work, command in parsers.items():
         command.add_argument("--webnlg", type=Path, required=True)

@@ -65,3 +65,12 @@ def test_the_stored_ranks_give_the_completion_figures(name):
     stored = json.loads((folder / f"{name}.json").read_text())
     assert mrr == pytest.approx(stored["conventional"]["mrr"])
     assert f"{mrr:.2f}" in (folder / "README.md").read_text(encoding="utf-8")
+
+
+def test_the_stored_outputs_give_the_tables_of_unpaired_data(webnlg, monkeypatch, capsys):
+    folder = RESULTS / "unpaired"
+    monkeypatch.setattr(sys, "argv", ["unpaired.py", "table", str(folder), "--webnlg", str(webnlg)])
+    runpy.run_path(str(RESULTS.parent / "benchmarks/unpaired.py"))["main"]()
+    tables = capsys.readouterr().out
+    assert "over its pairs alone" in tables
+    assert tables in (folder / "README.md").read_text(encoding="utf-8")
