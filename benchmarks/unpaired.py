@@ -87,14 +87,6 @@ def answer(args):
     shutil.copyfile(args.run / "best.json", args.out / "dev-check.json")
 
 
-def unchecked(args):
-    """All graphs as the challenge's systems wrote them: no text is split and written again."""
-    graphs, _ = read_tests(args.webnlg)
-    model = t5bridge.load(args.run, faithful=False)
-    written = model.answer(model.bundle.task("generate"), [entry.triples for entry in graphs])
-    store(args.out / "unchecked.txt", write_text_submission, written)
-
-
 def store(file, write, *outputs):
     file.parent.mkdir(parents=True, exist_ok=True)
     write(file, *outputs)
@@ -145,15 +137,13 @@ def print_rows(rows):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
-    works = split, answer, unchecked, table
-    parsers = {work: commands.add_parser(work.__name__) for work in works}
+    parsers = {work: commands.add_parser(work.__name__) for work in (split, answer, table)}
     parsers[split].add_argument("--pairs", type=int, default=0)
     parsers[split].add_argument(
         "--apart", action="store_true", help="texts of half of the subjects, graphs of the others"
     )
     parsers[answer].add_argument("run", type=Path)
     parsers[answer].add_argument("--all-graphs", action="store_true")
-    parsers[unchecked].add_argument("run", type=Path)
     parsers[table].add_argument("scores", type=Path)
     for work, command in parsers.items():
         command.add_argument("--webnlg", type=Path, required=True)
