@@ -56,7 +56,7 @@ def test_the_stored_outputs_give_the_comparisons(webnlg, monkeypatch, capsys):
     assert table in (folder / "README.md").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("name", ["conceptnet/dev", "conceptnet/test"])
+@pytest.mark.parametrize("name", ["conceptnet/dev", "conceptnet/test", "webnlg/test"])
 def test_the_stored_ranks_give_the_completion_figures(name):
     folder = RESULTS / "completion"
     with gzip.open(folder / f"{name}.jsonl.gz") as lines:
