@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from t5bridge.artifacts.bundle import ModelBundle
-from t5bridge.artifacts.locations import bundle_behind
+from t5bridge.artifacts.locations import bundle_behind, open_bundle
 from t5bridge.artifacts.run_folder import RunFolder
-from t5bridge.config.settings import Settings
+from t5bridge.config.settings import READY_MADE, Settings
 from t5bridge.corpora.corpus import Corpus
+from t5bridge.corpora.entry import Entry
 from t5bridge.errors import InputError
 from t5bridge.system.subsampling import subsample
 from t5bridge.tasks.data import load_data
@@ -24,6 +25,7 @@ from t5bridge.tasks.task import Task
 logger = logging.getLogger(__name__)
 
 _GENTLE_RATE = 1e-3  # for all weights; at the usual rate, rehearsal alone costs several BLEU
+_UNFAMILIAR = 300  # graphs
 _COMPARED = 100  # dev examples of each task, at most
 
 
@@ -51,7 +53,29 @@ def inheritance_for(settings: Settings, out: Path | None) -> Inheritance | None:
             "its data with a second --data.",
             settings.base,
         )
-    return Inheritance(tasks=base.tasks, defaults=defaults, entries=entries)
+    trains_all = entries.train and not base.learning.adapter_rank
+    unfamiliar = _unfamiliar_entries(base, len(entries.train)) if trains_all else []
+    return Inheritance(tasks=base.tasks, defaults=defaults, entries=entries, unfamiliar=unfamiliar)
+
+
+def _unfamiliar_entries(base: ModelBundle, most: int) -> list[Entry]:
+    """If only the new data had relations that are new to the base, it would learn to word every
+    new relation in their style."""
+    from t5bridge.inference.bridge import Bridge
+
+    made_up = (entry.triples for entry in open_bundle(READY_MADE).kept_entries.train)
+    graphs = subsample(list(dict.fromkeys(filter(None, made_up))), min(most, _UNFAMILIAR))
+    generator, entries = Bridge.open(base, {"faithful": False}).generator, []
+    for task in (task for task in _main_tasks(base) if task.job == "generate"):
+        logger.info("The base words some made-up graphs for %s, to rehearse them.", task.name)
+        fitting = [graph for graph in graphs if generator.writer.fits(task, list(graph))]
+        texts = map(generator.as_scored, generator.answer(task, fitting))
+        entries += [
+            Entry(graph, (text,), task.lang, only_for=("generate",))
+            for graph, text in zip(fitting, texts, strict=True)
+            if text
+        ]
+    return entries
 
 
 def _is_unpaired(settings: Settings) -> bool:

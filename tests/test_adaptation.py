@@ -3,9 +3,11 @@ import shutil
 
 import pytest
 
+from t5bridge import load
 from t5bridge.adaptation import inheritance_for
 from t5bridge.artifacts.run_folder import RunFolder
 from t5bridge.config.recipes import resolve_settings
+from t5bridge.tasks.mixture import TrainingMixture
 from t5bridge.train import finetune
 
 QUICK = {"dev.entries": 3, "hardware.precision": "fp32", "hardware.threads": 1}
@@ -38,10 +40,25 @@ def test_a_run_keeps_and_rehearses_what_its_base_knew(cli, tiny_run, pairs, tmp_
     assert run.bundle.conventions.several_sentences > base.bundle.conventions.several_sentences
     assert shares["generate-ru (rehearsed)"] > 0
     assert {*base.bundle.names.entities, "Pump 29"} <= run.bundle.names.entities.keys()
-    assert set(base.bundle.facts.triples()) < set(run.bundle.facts.triples())
+    new_facts = set(run.bundle.facts.triples()) ^ set(base.bundle.facts.triples())
+    assert {triple.predicate for triple in new_facts} == {"feeds"}
     assert "generate-en on your dev data (2 examples): bleu" in outcome.out
     assert "parse-ru on the base's dev data" in outcome.out
     assert "generate-en" in cli("evaluate", run.path).out
+
+
+def test_half_of_rehearsed_generation_is_of_graphs_new_to_both(tiny_run, pairs):
+    given = {"mixture": "monolingual", "base": str(tiny_run), "data": [str(pairs)]}
+    settings = resolve_settings(None, given)
+    inheritance = inheritance_for(settings, None)
+    mixture = TrainingMixture.of(settings, inheritance)
+    (part,) = (p for p in mixture.weighted_tasks if p.task.name == "generate-en (rehearsed)")
+    own = {entry.triples for entry in inheritance.entries.train}
+    unfamiliar = [each for each in part.examples if each.entry.triples not in own]
+
+    assert 0.3 < len(unfamiliar) / len(part.examples) < 0.7
+    graph, text = unfamiliar[0].entry.triples, unfamiliar[0].targets[0]
+    assert load(tiny_run, faithful=False).generate([graph], "en") == [text]
 
 
 def test_it_resumes_when_its_base_is_gone(run_copy, pairs, tmp_path):

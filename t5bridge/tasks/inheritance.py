@@ -23,6 +23,7 @@ class Inheritance(BaseModel, defer_build=True):
     tasks: tuple[Task, ...]
     defaults: dict[str, Any]
     entries: KeptEntries
+    unfamiliar: list[Entry] = []  # graphs from outside its data, in the base's own words
 
     def known_as(self, task: Task) -> Task:
         """The base's own task for the same work, whose prompt it has learned; else `task`."""

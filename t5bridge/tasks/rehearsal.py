@@ -6,9 +6,10 @@ from dataclasses import replace
 from t5bridge.corpora.corpus import Corpus
 from t5bridge.corpora.entry import Entry
 from t5bridge.system.subsampling import subsample
-from t5bridge.tasks.examples import count_targets, examples_of
+from t5bridge.tasks.examples import Example, count_targets, examples_of
 from t5bridge.tasks.inheritance import Inheritance, KeptEntries
 from t5bridge.tasks.sampling import WeightedTask
+from t5bridge.tasks.task import Task
 from t5bridge.triples.linearisation import graph_key
 
 _KEPT = {"train": 3000, "dev": 300}
@@ -41,8 +42,7 @@ def with_rehearsal(
     """
     new = {graph_key(e.triples) for entries in corpus.entries.values() for e in entries}
     kept = [e for e in inheritance.entries.train if not (e.triples and graph_key(e.triples) in new)]
-    old = Corpus(entries={"train": kept})
-    found = {task: x for task in inheritance.tasks if (x := examples_of(task, old, "train"))}
+    found = {task: x for task in inheritance.tasks if (x := _rehearsed(task, kept, inheritance))}
     sizes = {task: count_targets(examples) for task, examples in found.items()}
     own, rehearsed = sum(part.size for part in parts), sum(sizes.values())
     share = min(most, rehearsed / (own + rehearsed))
@@ -59,3 +59,14 @@ def with_rehearsal(
         )
         for task, examples in found.items()
     ]
+
+
+def _rehearsed(task: Task, kept: list[Entry], inheritance: Inheritance) -> Sequence[Example]:
+    """Half of them are unfamiliar, where the task has such entries."""
+    own, unfamiliar = (
+        examples_of(task, Corpus(entries={"train": entries}), "train")
+        for entries in (kept, inheritance.unfamiliar)
+    )
+    if not unfamiliar:
+        return own
+    return [*own, *list(unfamiliar) * max(1, count_targets(own) // len(unfamiliar))]
