@@ -1,10 +1,10 @@
 # Makes the ready-made English model again. It downloads open data, has Flan-T5 write texts for
-# made-up graphs, and trains a low-rank adapter: about 70 minutes of one core with fast bf16.
+# made-up graphs, and trains a low-rank adapter: about 4 hours of one AVX2 core.
 #   t5bridge finetune --config english --out runs/english
 mixture: english
 base: google/flan-t5-base
 data: [open-english]
-budget: {examples: 84000}
+budget: {examples: 118000}
 learning:
   adapter_rank: 16
   share_sources: true

@@ -10,7 +10,7 @@ from t5bridge.errors import InputError, TrainingError
 from t5bridge.system.slim import needing_full_install
 from t5bridge.triples.triple import Triple
 
-__version__ = "0.5.0"
+__version__ = "0.6.0"
 __all__ = [
     "Bridge",
     "InputError",
