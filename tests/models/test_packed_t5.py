@@ -46,16 +46,14 @@ def test_loss_and_gradients_equal_those_of_transformers(tiny_bases, kind, recomp
         torch.testing.assert_close(weight.grad, wanted[100:] if "learned" in name else wanted)
 
 
-def test_the_sampled_softmax_estimates_the_whole_one_without_bias(tiny_bases, monkeypatch):
-    monkeypatch.setattr("t5bridge.training.sampled_softmax._COMMON", 5)
-    monkeypatch.setattr("t5bridge.training.sampled_softmax._SAMPLED", 40)
+def test_the_sampled_softmax_estimates_the_whole_one_without_bias(tiny_bases):
     model = load_model(tiny_bases["mt5"]).requires_grad_(False)
     size, examples = model.config.vocab_size, [Tokens([5, 6, 1], [[7, 8, 1]])]
     network, batch = PackedT5(model, torch.ones(size, dtype=torch.bool)), pack(examples, CPU)
-    sampler, random = SoftmaxSampler(examples, size, 3072), np.random.default_rng(0)
+    sampler, random = SoftmaxSampler(examples, size, 90), np.random.default_rng(0)
     shortlists = [sampler.sample(examples, random, CPU) for _ in range(200)]
 
-    assert max(len(shortlist.ids) for shortlist in shortlists) < 50
+    assert max(len(shortlist.ids) for shortlist in shortlists) <= 95 < size
     assert set(torch.cat([shortlist.ids for shortlist in shortlists]).tolist()) == set(range(size))
     estimate = torch.stack([network(batch, shortlist).exp() for shortlist in shortlists]).mean(0)
     torch.testing.assert_close(estimate, network(batch).exp(), rtol=0.05, atol=0)
