@@ -16,6 +16,7 @@ from t5bridge.system.distributed import on_main_process
 from t5bridge.system.progress import progress_bar
 from t5bridge.system.subsampling import subsample
 from t5bridge.tasks.sampling import WeightedTask
+from t5bridge.training.allocators import release_freed_memory
 from t5bridge.training.batches import Batches, token_count, tokenise
 from t5bridge.training.best_model import Validation, Validator, keep_if_best, write_model
 from t5bridge.training.budget import Plan
@@ -167,6 +168,7 @@ class Trainer:
         self._save_progress()
 
     def _offer(self, validator: Validator) -> Validation:
+        release_freed_memory()
         return keep_if_best(self.run, self.learner.learned(), self.state, validator)
 
     def _save(self) -> None:

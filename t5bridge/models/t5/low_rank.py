@@ -51,6 +51,10 @@ def add_adapters(model: PreTrainedModel, rank: int) -> None:
 
 
 def lower_frozen_weights(network: nn.Module, dtype: torch.dtype) -> None:
-    for module in network.modules():
-        if isinstance(module, LowRankLinear):
-            module.lower(dtype)
+    layers = [module for module in network.modules() if isinstance(module, LowRankLinear)]
+    for layer in layers:
+        layer.lower(dtype)
+    if layers and dtype != torch.float32:
+        # Any tensor that is still a view of the base's file keeps all of that in memory.
+        for tensor in (*network.parameters(), *network.buffers()):
+            tensor.data = tensor.data.clone()
